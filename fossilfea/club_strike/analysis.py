@@ -22,7 +22,7 @@ from fossilfea.club_strike.tail import Tail
 from fossilfea.club_strike.variations import vary
 from fossilfea.fem.procedures.quasi_static_check import DAMPING
 from fossilfea.fem.procedures.transient import checked_damping
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.solid_model import Model
 from fossilfea.geometry.regions.base import Region
 

@@ -24,7 +24,7 @@ from fossilfea.fem.impact.interface import Interface
 from fossilfea.fem.impact.meeting import Meeting, Record, Settled, settle
 from fossilfea.fem.impact.response import response_of, struck_system
 from fossilfea.fem.impact.result import bodies_text
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.solid_model import Model
 from fossilfea.fem.system.system import System
 

@@ -7,8 +7,8 @@ import numpy as np
 from fossilfea.base.errors import ResultWarning
 from fossilfea.base.records import Floats
 from fossilfea.chains.impact.result import Impact
-from fossilfea.fem.results.response import Response
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 
 # As springs in series, a club that stores this share would lower the force by about 5%.
 _NOTABLE_PERCENT = 10

@@ -19,9 +19,9 @@ from fossilfea.fem.model.varying_loads import LoadOverTime
 from fossilfea.fem.procedures.modal_motion import ModalMotion
 from fossilfea.fem.procedures.transient import ENOUGH_PERCENT
 from fossilfea.fem.procedures.truncation_error import StaticPart
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.results.peaks import PeakSearch
-from fossilfea.fem.results.response import Response
-from fossilfea.fem.results.transient import Transient
 from fossilfea.fem.tensors import von_mises
 
 _SAME_LOAD = 1e-6

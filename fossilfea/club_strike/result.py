@@ -16,8 +16,8 @@ from fossilfea.chains.impact.target import Target
 from fossilfea.club_strike.club import RigidClub
 from fossilfea.club_strike.tail import Tail
 from fossilfea.club_strike.variations import Variation
-from fossilfea.fem.results.response import Response
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.geometry.regions.base import Region
 
 BLOW_KEYS = ("impact_speed_m_s", "impulse_N_s", "peak_force_N", "duration_s")

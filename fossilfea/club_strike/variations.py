@@ -14,7 +14,7 @@ from fossilfea.club_strike.club import RigidClub
 from fossilfea.club_strike.restress import Stresses, peak_stresses
 from fossilfea.club_strike.swing import swing, swing_warnings
 from fossilfea.club_strike.tail import Tail
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 
 _STIFFNESS_FACTORS = (0.1, 0.3, 3, 10)
 _RESTITUTIONS = (0.1, 0.3, 0.5, 0.7, 0.9)

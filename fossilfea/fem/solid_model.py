@@ -27,11 +27,11 @@ from fossilfea.fem.procedures.settling import may_settle, settle
 from fossilfea.fem.procedures.stability import DEFLECTIONS, Deflection
 from fossilfea.fem.procedures.static import solve_static
 from fossilfea.fem.procedures.transient import solve_over_time, solve_transient
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.results.fracture import Fracture
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.response import Response
 from fossilfea.fem.results.solution import Solution
-from fossilfea.fem.results.transient import Transient
 from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.bodies import parted, together

@@ -16,7 +16,7 @@ from fossilfea.base.records import evolve
 from fossilfea.base.schema.table import Names, Table, or_one
 from fossilfea.base.units import Direction, Length
 from fossilfea.beams.series import positions_percent
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.solid_model import Model
 from fossilfea.geometry.surface import Surface
 from fossilfea.long_bones.reading import read_bone

@@ -14,7 +14,7 @@ from fossilfea.base.units import Direction, show_number
 from fossilfea.beams.section import Section
 from fossilfea.beams.series import positions_percent
 from fossilfea.beams.shaft import Shaft
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.geometry.topology import edge_ends, edge_keys, incidence
 
 # Over one section, stiffness may vary by this factor before one beam cannot stand for it.

@@ -16,7 +16,7 @@ from fossilfea.base.runtime.progress import Cancel, Report, watching
 from fossilfea.base.runtime.workers import check_workers
 from fossilfea.base.schema.table import parse
 from fossilfea.report.page.document import Page
-from fossilfea.report.scenes.render import rendering_warnings
+from fossilfea.report.scenes.drawing.render import rendering_warnings
 from fossilfea.report.viewer.embedding import content_of, notebook_html
 from fossilfea.studies.catalogue import USUAL_KIND, study_class
 from fossilfea.studies.context import BaseStudy, Context, Inputs

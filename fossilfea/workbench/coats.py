@@ -12,7 +12,7 @@ from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.selection import Patch
 from fossilfea.geometry.vectors import area_vectors
-from fossilfea.report.scenes.scene import compact
+from fossilfea.report.scenes.drawing.scene import compact
 
 _DIVISIONS = 6
 

@@ -37,8 +37,8 @@ from fossilfea.materials.assignment import Assignment, assign
 from fossilfea.materials.library import COMPACT
 from fossilfea.materials.material import Material
 from fossilfea.meshing.borders.regions import follow_regions
+from fossilfea.report.scenes.drawing.scene import spread_out
 from fossilfea.report.scenes.model_view import load_arrows
-from fossilfea.report.scenes.scene import spread_out
 from fossilfea.report.viewer.packing import pack
 from fossilfea.studies.context import Inputs, Shared, Value
 from fossilfea.studies.geometry.bodies import POSE

@@ -13,7 +13,7 @@ from fossilfea.base.records import Ints
 from fossilfea.geometry.regions.base import Places, Setting
 from fossilfea.geometry.regions.painted import OnPatch
 from fossilfea.geometry.vectors import area_vectors, unit_vectors
-from fossilfea.report.scenes.scene import compact
+from fossilfea.report.scenes.drawing.scene import compact
 from fossilfea.report.viewer.packing import pack
 from fossilfea.studies.file_names import file_names
 from fossilfea.studies.places import write_patch

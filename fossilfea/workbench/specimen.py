@@ -23,8 +23,8 @@ from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.scan import Scan
 from fossilfea.geometry.segmentation import Segmentation
 from fossilfea.geometry.surface import Surface
+from fossilfea.report.scenes.drawing.scene import Shape
 from fossilfea.report.scenes.grid_views import outside
-from fossilfea.report.scenes.scene import Shape
 from fossilfea.report.viewer.packing import pack
 from fossilfea.scans.read import is_scan
 from fossilfea.studies.context import Inputs, Shared

@@ -269,7 +269,7 @@ def test_an_unclear_tolerance_is_refused(solution, tolerance):
 
 
 def test_the_command_gives_its_status_json_and_report(solution, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("fossilfea.report.scenes.render.has_opengl", lambda: False)
+    monkeypatch.setattr("fossilfea.report.scenes.drawing.render.has_opengl", lambda: False)
     monkeypatch.setattr("fossilfea.decks.comparison.report.rendering_warnings", tuple)
     solution.write_vtu(ours := tmp_path / "ours.vtu")
     listing, out = tmp_path / "listing.csv", tmp_path / "out"

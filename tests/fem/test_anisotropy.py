@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 import fossilfea as ff
 from fossilfea.base.records import evolve
-from fossilfea.fem.system.corotational import CorotationalSolid
+from fossilfea.fem.system.large_rotation.corotational import CorotationalSolid
 from fossilfea.fem.system.terms import Solid
 from fossilfea.materials.assignment import assign
 from fossilfea.materials.laws import Anisotropic

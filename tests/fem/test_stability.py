@@ -15,8 +15,8 @@ from fossilfea.fem.model.links import RigidLink, Rods
 from fossilfea.fem.model.nodal import Freedoms, NodalLoad, NodalSupport
 from fossilfea.fem.procedures.prestress import stresses_Pa
 from fossilfea.fem.system import skfem_reference as reference
-from fossilfea.fem.system.corotational import CorotationalSolid
 from fossilfea.fem.system.geometric_stiffness import GeometricStiffness
+from fossilfea.fem.system.large_rotation.corotational import CorotationalSolid
 from fossilfea.fem.tensors import AS_MATRIX
 
 pytestmark = pytest.mark.filterwarnings("ignore")

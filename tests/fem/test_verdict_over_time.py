@@ -5,7 +5,7 @@ import pytest
 from shapes import block
 
 import fossilfea as ff
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.over_time import Pulse, Varying
 from fossilfea.over_time.report.history import answer
 

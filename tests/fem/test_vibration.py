@@ -6,7 +6,7 @@ from shapes import block
 
 import fossilfea as ff
 from fossilfea.fem.procedures import modal_motion, quasi_static_check
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.system.assembly import assemble
 
 pytestmark = pytest.mark.filterwarnings("ignore::fossilfea.FossilFEAWarning")

@@ -44,7 +44,7 @@ CLASSES = {
     "nodes": "fossilfea.fem.tensors:Tensors",
     "peaks": "fossilfea.fem.results.peaks:Peaks",
     "reaction": "fossilfea.fem.results.equilibrium:Reaction",
-    "response": "fossilfea.fem.results.response:Response",
+    "response": "fossilfea.fem.results.dynamic.response:Response",
     "scan": "fossilfea.geometry.scan:Scan",
     "section": "fossilfea.beams.section:Section",
     "sections": "fossilfea.beams.series:Sections",

@@ -10,14 +10,14 @@ import fossilfea as ff
 from fossilfea.base.units import show_number
 from fossilfea.report.page.answer import solid_answer
 from fossilfea.report.scenes.difference import values_on
+from fossilfea.report.scenes.drawing.marks import hidden
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, Shape
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.failure_view import draw_failure
 from fossilfea.report.scenes.field_scene import field_scene
 from fossilfea.report.scenes.field_view import show_scale
-from fossilfea.report.scenes.marks import hidden
 from fossilfea.report.scenes.model_view import model_scene
-from fossilfea.report.scenes.scene import ColourScale, Scene, Shape
 from fossilfea.report.scenes.style import Style
-from fossilfea.report.scenes.views import View
 
 BASE, TIP = ff.End("-z", "0.1 mm"), ff.End("+z", "0.1 mm")
 STRENGTH = ff.Strength(tension="100 MPa", source="Smith 1999; a footnote")

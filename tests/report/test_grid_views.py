@@ -4,11 +4,11 @@ from matplotlib.figure import Figure
 from shapes import block
 
 import fossilfea as ff
+from fossilfea.report.scenes.drawing.plate import frame_views
+from fossilfea.report.scenes.drawing.render import render
+from fossilfea.report.scenes.drawing.scene import Scene
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.grid_views import draw_on_grid, outside
-from fossilfea.report.scenes.plate import frame_views
-from fossilfea.report.scenes.render import render
-from fossilfea.report.scenes.scene import Scene
-from fossilfea.report.scenes.views import View
 from fossilfea.specimens.long_bone import LongBone
 
 

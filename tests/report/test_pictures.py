@@ -15,12 +15,12 @@ from shapes import block
 
 import fossilfea as ff
 from fossilfea.geometry.regions.selection import select_patch
-from fossilfea.report.scenes import render
+from fossilfea.report.scenes.drawing import render
+from fossilfea.report.scenes.drawing.plate import draw_plate, frame_views
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.field_scene import field_scene
 from fossilfea.report.scenes.picker import TITLE
-from fossilfea.report.scenes.plate import draw_plate, frame_views
 from fossilfea.report.scenes.style import Style
-from fossilfea.report.scenes.views import View
 
 
 @pytest.fixture(scope="module")

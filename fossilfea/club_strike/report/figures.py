@@ -11,7 +11,7 @@ import numpy as np
 from fossilfea.base.records import Floats
 from fossilfea.club_strike.bone_target import BoneStrike
 from fossilfea.club_strike.result import StrikeResult
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.report.charts.colours import BLUE, GREY, RED
 from fossilfea.report.charts.frame import new_chart, save_chart
 

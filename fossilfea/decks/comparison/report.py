@@ -20,10 +20,10 @@ from fossilfea.geometry.mesh import Mesh
 from fossilfea.report.charts.colours import BLUE, RED
 from fossilfea.report.charts.frame import save_figure
 from fossilfea.report.page.document import Page
-from fossilfea.report.scenes.plate import draw_plate
-from fossilfea.report.scenes.render import rendering_warnings
-from fossilfea.report.scenes.scene import ColourScale, Scene, compact
-from fossilfea.report.scenes.views import View, overview
+from fossilfea.report.scenes.drawing.plate import draw_plate
+from fossilfea.report.scenes.drawing.render import rendering_warnings
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, compact
+from fossilfea.report.scenes.drawing.views import View, overview
 
 _MOST_DOTS = 20_000
 _COLOURS = "viridis"

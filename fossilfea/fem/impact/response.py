@@ -19,8 +19,8 @@ from fossilfea.fem.model.varying_loads import LoadOverTime, UnitLoads
 from fossilfea.fem.procedures.history import quasi_static, with_model_warnings
 from fossilfea.fem.procedures.modal_motion import interpolated
 from fossilfea.fem.procedures.transient import vibrating
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.solid_model import Model
 from fossilfea.fem.system.loading import Loading
 from fossilfea.fem.system.system import System

@@ -12,7 +12,7 @@ from fossilfea.base.units import show_number
 from fossilfea.fem.impact.flesh import Flesh
 from fossilfea.fem.impact.flight import Flight
 from fossilfea.fem.impact.meeting import Settled
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -16,13 +16,13 @@ from fossilfea.fem.model.links import MultiPointConstraint
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.system.assembly import sparsity
 from fossilfea.fem.system.backends import MultigridBackend
-from fossilfea.fem.system.corotational import CorotationalSolid, Deformation
-from fossilfea.fem.system.follower import Cord, Follower
 from fossilfea.fem.system.geometric_stiffness import TurningRods, link_arms, turning_rods
+from fossilfea.fem.system.large_rotation.corotational import CorotationalSolid, Deformation
+from fossilfea.fem.system.large_rotation.follower import Cord, Follower
+from fossilfea.fem.system.large_rotation.turning_pivots import pivot_arms, with_pivots_moved
 from fossilfea.fem.system.linkage import Linkage
 from fossilfea.fem.system.system import LoadCase, System
 from fossilfea.fem.system.terms import Springs
-from fossilfea.fem.system.turning_pivots import pivot_arms, with_pivots_moved
 from fossilfea.linalg.block_matrix import BlockMatrix
 from fossilfea.linalg.conjugate_gradients import Convergence, Operator
 from fossilfea.linalg.numbering import Numbering

@@ -19,8 +19,8 @@ from fossilfea.base.units import Quantity
 from fossilfea.fem.procedures.instant_stability import InstantStability
 from fossilfea.fem.procedures.stability import Deflection as Asked
 from fossilfea.fem.results import model_warnings
+from fossilfea.fem.results.dynamic.response import Deflection, Response
 from fossilfea.fem.results.imbalance import Imbalance
-from fossilfea.fem.results.response import Deflection, Response
 from fossilfea.fem.system.backends import Backend, Solver, assembled_backend
 from fossilfea.fem.system.loading import Loading
 from fossilfea.fem.system.system import System

@@ -16,9 +16,9 @@ from fossilfea.base.runtime.progress import progress
 from fossilfea.fem.procedures.equilibrium_state import Equations, State
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.system.free_unknowns import FreeUnknowns, Stalled
+from fossilfea.fem.system.large_rotation.turning_pivots import back_to_pivots_m
 from fossilfea.fem.system.recovery import displacement_gradients
 from fossilfea.fem.system.system import LoadCase, System
-from fossilfea.fem.system.turning_pivots import back_to_pivots_m
 from fossilfea.linalg.conjugate_gradients import Convergence, Operator
 
 _MOST_TURN = 0.4

@@ -7,8 +7,8 @@ import numpy as np
 from fossilfea.base.records import Floats
 from fossilfea.fem.procedures.modal_response import ModalResponse
 from fossilfea.fem.procedures.truncation_error import StaticPart
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.response import Response
 
 _PERIODS_AFTER = 3
 _SAMPLING = 2e-3

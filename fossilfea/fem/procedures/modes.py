@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fossilfea.fem.results import model_warnings
-from fossilfea.fem.results.modes import Modes
+from fossilfea.fem.results.dynamic.modes import Modes
 from fossilfea.fem.system.backends import Backend, MultigridBackend, assembled_backend
 from fossilfea.fem.system.system import System
 from fossilfea.linalg.eigenproblem import Eigenproblem

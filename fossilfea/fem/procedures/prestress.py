@@ -11,7 +11,6 @@ from scipy import sparse
 
 from fossilfea.base.records import Floats
 from fossilfea.fem.system.backends import Backend, Solver
-from fossilfea.fem.system.follower import Follower
 from fossilfea.fem.system.free_unknowns import FreeUnknowns
 from fossilfea.fem.system.geometric_stiffness import (
     Arms,
@@ -19,8 +18,9 @@ from fossilfea.fem.system.geometric_stiffness import (
     link_arms,
     turning_rods,
 )
+from fossilfea.fem.system.large_rotation.follower import Follower
+from fossilfea.fem.system.large_rotation.turning_pivots import pivot_arms
 from fossilfea.fem.system.system import LoadCase, System
-from fossilfea.fem.system.turning_pivots import pivot_arms
 
 
 def stresses_Pa(system: System, displacement_m: Floats) -> list[Floats]:

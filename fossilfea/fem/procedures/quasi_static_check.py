@@ -7,7 +7,7 @@ import numpy as np
 from fossilfea.base.errors import InputError, ResultWarning, SolveError, warn
 from fossilfea.fem.procedures.modes import free_vibration
 from fossilfea.fem.procedures.truncation_error import StaticPart
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.system.backends import Backend
 from fossilfea.linalg.eigenvalues import lowest_modes
 

@@ -20,9 +20,9 @@ from fossilfea.fem.procedures.modes import free_vibration
 from fossilfea.fem.procedures.quasi_static_check import DAMPING, too_quick
 from fossilfea.fem.procedures.stability import Deflection as Asked
 from fossilfea.fem.procedures.truncation_error import StaticPart
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.response import Deflection, Response
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.response import Deflection, Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.system.backends import Backend
 from fossilfea.fem.system.loading import Loading
 from fossilfea.fem.system.system import System

@@ -16,7 +16,7 @@ import numpy as np
 from fossilfea.base.records import Floats, read_only
 from fossilfea.base.runtime.threads import both
 from fossilfea.fem.procedures.modal_response import greatest_reach
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.system.loading import Loading
 from fossilfea.fem.tensors import von_mises
 

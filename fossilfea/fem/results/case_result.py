@@ -21,7 +21,7 @@ from fossilfea.fem.strength.along_path import Path, along_path
 from fossilfea.fem.strength.check import check_strength
 from fossilfea.fem.strength.search import Findings
 from fossilfea.fem.strength.verdict import Verdict, body_region
-from fossilfea.fem.system.corotational import CorotationalSolid
+from fossilfea.fem.system.large_rotation.corotational import CorotationalSolid
 from fossilfea.fem.system.recovery import SplitNodes
 from fossilfea.fem.system.system import LoadCase, System
 from fossilfea.fem.tensors import Tensors

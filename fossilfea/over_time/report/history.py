@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from fossilfea.base.units import show_number, show_percent
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.results.summary import condition_summaries, show_safety
-from fossilfea.fem.results.transient import Transient
 from fossilfea.fem.system.loading import BALANCING_INERTIA
 from fossilfea.report.charts.colours import BLUE, RED
 from fossilfea.report.charts.frame import new_chart, save_chart, time_unit

@@ -14,7 +14,7 @@ from fossilfea.base.units import show_direction, show_mm, show_number, show_perc
 from fossilfea.fem.impact.flesh import Flesh
 from fossilfea.fem.impact.interface import Interface
 from fossilfea.fem.impact.meeting import Settled
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.topology import split_polygons
 from fossilfea.report.charts.colours import BLUE, RED

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from fossilfea.base.units import show_number
-from fossilfea.fem.results.modes import Modes, posed
+from fossilfea.fem.results.dynamic.modes import Modes, posed
 from fossilfea.report.page.document import Page
 from fossilfea.report.page.phrases import Summary
+from fossilfea.report.scenes.drawing.plate import draw_panels
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.field_scene import field_scene
 from fossilfea.report.scenes.mode_shape import shape_style
-from fossilfea.report.scenes.plate import draw_panels
 from fossilfea.report.scenes.style import Style
-from fossilfea.report.scenes.views import View
 
 _MOST_SHAPES = 12
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fossilfea.base.units import show_percent
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.over_time.report import modes
 from fossilfea.report.page.document import Page
 from fossilfea.report.page.phrases import Summary

@@ -12,8 +12,8 @@ from fossilfea.base.schema.table import Table
 from fossilfea.base.tables import write_rows
 from fossilfea.beams.series import positions_percent
 from fossilfea.fem.procedures.stability import Deflection
-from fossilfea.fem.results.response import Response
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.solid_model import Model
 from fossilfea.fem.system.loading import Loading
 from fossilfea.gait.bone_loads import StrideLoads

@@ -6,12 +6,12 @@ from fossilfea.base import units
 from fossilfea.base.errors import InputError
 from fossilfea.base.tables import write_table
 from fossilfea.fem.results.by_body import connection_summaries
-from fossilfea.fem.results.modes import Modes, as_text
+from fossilfea.fem.results.dynamic.modes import Modes, as_text
 from fossilfea.over_time.report import modes
 from fossilfea.report.page import solid, solid_methods
 from fossilfea.report.page.joints import joint_methods
+from fossilfea.report.scenes.drawing.plate import draw_overview
 from fossilfea.report.scenes.model_view import model_scene
-from fossilfea.report.scenes.plate import draw_overview
 from fossilfea.report.viewer.content import mode_states, viewer_content
 from fossilfea.studies.context import Context, Inputs, Outcome
 from fossilfea.studies.solid.grain import add_grain

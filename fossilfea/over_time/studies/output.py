@@ -10,11 +10,11 @@ import numpy as np
 
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.tables import write_table
-from fossilfea.fem.results.instants import renamed
-from fossilfea.fem.results.response import Response
-from fossilfea.fem.results.response_summary import as_text
+from fossilfea.fem.results.dynamic.instants import renamed
+from fossilfea.fem.results.dynamic.response import Response
+from fossilfea.fem.results.dynamic.response_summary import as_text
+from fossilfea.fem.results.dynamic.transient import Transient, ratio_text
 from fossilfea.fem.results.summary import verdict_warnings
-from fossilfea.fem.results.transient import Transient, ratio_text
 from fossilfea.geometry.regions.base import Region
 from fossilfea.over_time.report import history, modes, transient
 from fossilfea.report.page import solid, solid_methods

@@ -10,7 +10,7 @@ from fossilfea.base.errors import InputError
 from fossilfea.base.units import Time
 from fossilfea.fem.procedures.quasi_static_check import DAMPING
 from fossilfea.fem.procedures.transient import USUAL_MODES, checked_damping, checked_settings
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.system.loading import Loading
 from fossilfea.over_time.report import history, transient
 from fossilfea.over_time.studies.output import summarise_response, write_response

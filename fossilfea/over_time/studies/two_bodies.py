@@ -17,7 +17,7 @@ from fossilfea.base.records import Mask, evolve
 from fossilfea.fem.impact.interface import Interface
 from fossilfea.fem.model.conditions import Condition
 from fossilfea.fem.model.supports import Support
-from fossilfea.fem.results.transient import Transient
+from fossilfea.fem.results.dynamic.transient import Transient
 from fossilfea.fem.solid_model import Model
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.bodies import nodes_in

@@ -10,7 +10,7 @@ from fossilfea.fem.results.fields import FIELDS
 from fossilfea.fem.results.summary import largest_force_N, show_reaction, show_vector
 from fossilfea.report.page.document import Page
 from fossilfea.report.page.phrases import Summary, listed
-from fossilfea.report.scenes.marks import landmark_letters
+from fossilfea.report.scenes.drawing.marks import landmark_letters
 
 _ELEMENT_NAMES = {
     "tetra": "linear tetrahedra",

@@ -10,13 +10,13 @@ import numpy as np
 
 from fossilfea.base.records import Floats, Ints
 from fossilfea.base.units import show_number
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.tensors import von_mises
 from fossilfea.report.charts.colours import RED
 from fossilfea.report.charts.frame import open_frame, pixels, save_gif, time_unit
-from fossilfea.report.scenes.plate import frame_views
-from fossilfea.report.scenes.render import render
-from fossilfea.report.scenes.scene import ColourScale, Scene, Shape
+from fossilfea.report.scenes.drawing.plate import frame_views
+from fossilfea.report.scenes.drawing.render import render
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, Shape
 from fossilfea.report.scenes.style import Style
 
 _FRAMES = 30

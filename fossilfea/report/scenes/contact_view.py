@@ -11,10 +11,10 @@ from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.geometry.bodies import faces_of
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.vectors import area_vectors, unit_vectors
-from fossilfea.report.scenes.plate import WINDOW_SHAPE, draw_panels, frame_views
-from fossilfea.report.scenes.scene import ColourScale, Scene, compact
+from fossilfea.report.scenes.drawing.plate import WINDOW_SHAPE, draw_panels, frame_views
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, compact
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.style import rounded_up
-from fossilfea.report.scenes.views import View
 
 _SURROUNDINGS = 1.6
 

@@ -11,9 +11,9 @@ from fossilfea.base.units import show_number, significant
 from fossilfea.fem.results.fracture import Fracture
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.report.charts.colours import BONE
+from fossilfea.report.scenes.drawing.plate import WINDOW_SHAPE, draw_panels, frame_views
+from fossilfea.report.scenes.drawing.scene import Mark, Scene, compact
 from fossilfea.report.scenes.failure_view import facing_view
-from fossilfea.report.scenes.plate import WINDOW_SHAPE, draw_panels, frame_views
-from fossilfea.report.scenes.scene import Mark, Scene, compact
 
 _SHADES = (("sound", BONE), ("under half of its strength lost", "#f6b93b"))
 _MORE_SHADES = (("over half lost", "#e8590c"), ("broken", "#7a0c0c"))

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from fossilfea.base.records import Floats, evolve
+from fossilfea.report.scenes.drawing.scene import Scene, Shape
 from fossilfea.report.scenes.field_view import OWN_SCALE_BARS, draw_together
-from fossilfea.report.scenes.scene import Scene, Shape
 from fossilfea.report.scenes.style import Style
 
 # Surfaces that lie further apart than this share of their length are of different specimens.

@@ -8,8 +8,8 @@ import numpy as np
 
 from fossilfea.base.errors import InputError, suggest
 from fossilfea.base.records import evolve
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.results.fields import ScalarField
-from fossilfea.fem.results.response import Response
 from fossilfea.report.charts.frame import time_unit
 from fossilfea.report.scenes.field_view import draw_field
 from fossilfea.report.scenes.style import Style

@@ -17,14 +17,14 @@ from fossilfea.fem.results.fields import ScalarField
 from fossilfea.fem.tensors import Tensors
 from fossilfea.geometry.vectors import area_vectors, unit_vectors
 from fossilfea.materials.rating import rate_at
+from fossilfea.report.scenes.drawing.marks import hidden
+from fossilfea.report.scenes.drawing.plate import WINDOW_SHAPE, draw_panels, draw_plate, frame_views
+from fossilfea.report.scenes.drawing.scene import Mark, Shape
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.field_scene import field_scene
 from fossilfea.report.scenes.field_view import show_scale
-from fossilfea.report.scenes.marks import hidden
 from fossilfea.report.scenes.mode_shape import shape_style
-from fossilfea.report.scenes.plate import WINDOW_SHAPE, draw_panels, draw_plate, frame_views
-from fossilfea.report.scenes.scene import Mark, Shape
 from fossilfea.report.scenes.style import Style, rounded_up
-from fossilfea.report.scenes.views import View
 
 _RING = "#0b57d0"
 _CLOSE_UP = 0.2

@@ -17,7 +17,14 @@ from fossilfea.fem.tensors import principal_axes
 from fossilfea.geometry.bodies import members
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.report.charts.colours import BLUE, RED
-from fossilfea.report.scenes.scene import Scene, Shape, compact, cylinder, glyphs, spread_out
+from fossilfea.report.scenes.drawing.scene import (
+    Scene,
+    Shape,
+    compact,
+    cylinder,
+    glyphs,
+    spread_out,
+)
 from fossilfea.report.scenes.style import Style
 
 _TENSION, _COMPRESSION = RED, BLUE

@@ -11,9 +11,9 @@ import numpy as np
 from fossilfea.base.units import show_mm, show_number
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.results.fields import BUCKLING
+from fossilfea.report.scenes.drawing.plate import draw_panels, draw_plate
+from fossilfea.report.scenes.drawing.scene import Scene
 from fossilfea.report.scenes.field_scene import field_scene, magnification, scene_values
-from fossilfea.report.scenes.plate import draw_panels, draw_plate
-from fossilfea.report.scenes.scene import Scene
 from fossilfea.report.scenes.style import Style
 
 OWN_SCALE_BARS = " Each has its own scale bar."

@@ -9,7 +9,7 @@ from fossilfea.fem.system.system import System
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.topology import Block
 from fossilfea.geometry.vectors import area_vectors, unit_vectors
-from fossilfea.report.scenes.scene import Scene, compact, cylinder, glyphs, spread_out
+from fossilfea.report.scenes.drawing.scene import Scene, compact, cylinder, glyphs, spread_out
 
 _GRAIN = "#8c2d04"
 _PLACES, _MOST_CANDIDATES = 450, 20_000

@@ -14,12 +14,12 @@ from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.segmentation import Segmentation
 from fossilfea.geometry.surface import Surface
 from fossilfea.report.charts.colours import BLUE
-from fossilfea.report.scenes.marks import LANDMARK_COLOUR, draw_marks
-from fossilfea.report.scenes.opengl import Image
-from fossilfea.report.scenes.plate import frame_views
-from fossilfea.report.scenes.render import Camera, render
-from fossilfea.report.scenes.scene import Mark, Scene, Shape, compact
-from fossilfea.report.scenes.views import View
+from fossilfea.report.scenes.drawing.marks import LANDMARK_COLOUR, draw_marks
+from fossilfea.report.scenes.drawing.opengl import Image
+from fossilfea.report.scenes.drawing.plate import frame_views
+from fossilfea.report.scenes.drawing.render import Camera, render
+from fossilfea.report.scenes.drawing.scene import Mark, Scene, Shape, compact
+from fossilfea.report.scenes.drawing.views import View
 
 _PIXELS, _MOST_VOXELS_A_SIDE = 900, 400
 _PANEL_INCHES = 6.0

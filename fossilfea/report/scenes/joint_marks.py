@@ -15,7 +15,7 @@ from fossilfea.fem.joints.interface import Interface
 from fossilfea.fem.joints.proximity import closest_approach
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.boundary.exterior import outer_triangles
-from fossilfea.report.scenes.scene import Mark, Scene, spread_out
+from fossilfea.report.scenes.drawing.scene import Mark, Scene, spread_out
 
 _COLOURS = ("#00875a", "#7a3fd1", "#0097b2", "#5a6b00", "#b0478f", "#37474f")
 _MOST_DOTS, _MOST_NAMED = 40, 16

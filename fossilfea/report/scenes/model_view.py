@@ -21,9 +21,17 @@ from fossilfea.geometry.regions.base import Region
 from fossilfea.geometry.regions.selection import Patch, select_patch
 from fossilfea.geometry.vectors import area_vectors
 from fossilfea.report.charts.colours import HELD, LOADED
+from fossilfea.report.scenes.drawing.marks import LANDMARK_COLOUR, landmark_marks
+from fossilfea.report.scenes.drawing.scene import (
+    Mark,
+    Scene,
+    Shape,
+    compact,
+    glyphs,
+    spread_out,
+    turned,
+)
 from fossilfea.report.scenes.joint_marks import with_joints
-from fossilfea.report.scenes.marks import LANDMARK_COLOUR, landmark_marks
-from fossilfea.report.scenes.scene import Mark, Scene, Shape, compact, glyphs, spread_out, turned
 
 _MATERIAL_COLOURS = ("#e3d5b5", "#9c8468", "#8fa58a", "#b9b3c9", "#7d8791", "#d8b9a8")
 _SUPPORT_COLOURS = (HELD, "#14a3b8", "#6a4cc2", "#1c8f5a")

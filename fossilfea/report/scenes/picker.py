@@ -11,11 +11,11 @@ from fossilfea.base.errors import InputError
 from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.geometry.vectors import area_vectors, unit_vectors
 from fossilfea.report.charts.colours import LOADED
-from fossilfea.report.scenes.plate import frame_views
+from fossilfea.report.scenes.drawing.plate import frame_views
+from fossilfea.report.scenes.drawing.scene import Scene, Shape
+from fossilfea.report.scenes.drawing.views import View
+from fossilfea.report.scenes.drawing.window import aim
 from fossilfea.report.scenes.plot import can_show
-from fossilfea.report.scenes.scene import Scene, Shape
-from fossilfea.report.scenes.views import View
-from fossilfea.report.scenes.window import aim
 
 TITLE = "fossilfea pick"
 

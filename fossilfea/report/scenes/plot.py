@@ -10,17 +10,17 @@ from typing import Any
 
 from fossilfea.base.errors import InputError, suggest, warn
 from fossilfea.fem.results.case_result import CaseResult
-from fossilfea.fem.results.modes import Modes, posed
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.modes import Modes, posed
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.report.scenes.animation import draw_animation
+from fossilfea.report.scenes.drawing.plate import frame_views
+from fossilfea.report.scenes.drawing.render import has_opengl, rendering_warnings
+from fossilfea.report.scenes.drawing.window import aim, make_plotter
 from fossilfea.report.scenes.envelope import envelope_style
 from fossilfea.report.scenes.field_scene import field_scene
 from fossilfea.report.scenes.field_view import draw_field
 from fossilfea.report.scenes.mode_shape import shape_style
-from fossilfea.report.scenes.plate import frame_views
-from fossilfea.report.scenes.render import has_opengl, rendering_warnings
 from fossilfea.report.scenes.style import Style
-from fossilfea.report.scenes.window import aim, make_plotter
 
 
 def plot_field(

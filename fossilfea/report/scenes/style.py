@@ -13,8 +13,8 @@ from fossilfea.base.errors import InputError, suggest
 from fossilfea.base.records import Floats, set_fields
 from fossilfea.base.units import Direction, Quantity
 from fossilfea.fem.results.fields import BUCKLING, ScalarField, scalar_field
-from fossilfea.report.scenes.scene import ColourScale
-from fossilfea.report.scenes.views import View, overview
+from fossilfea.report.scenes.drawing.scene import ColourScale
+from fossilfea.report.scenes.drawing.views import View, overview
 
 # One node at a support can be many times the rest, and would leave all else one colour.
 _DEFAULT_PERCENTILE = 99.5

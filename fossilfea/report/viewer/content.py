@@ -11,9 +11,9 @@ import numpy as np
 from fossilfea.base.records import Floats, Ints
 from fossilfea.base.units import show_number
 from fossilfea.fem.results.case_result import CaseResult
+from fossilfea.fem.results.dynamic.modes import Modes, posed
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.results.fields import FIELDS
-from fossilfea.fem.results.modes import Modes, posed
-from fossilfea.fem.results.response import Response
 from fossilfea.fem.system.system import System
 from fossilfea.fem.tensors import von_mises
 from fossilfea.report.scenes.animation import shown_instants

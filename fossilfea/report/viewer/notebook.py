@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.fem.results.solution import Solution
 from fossilfea.report.viewer.content import case_states, mode_states, time_states, viewer_content
 from fossilfea.report.viewer.embedding import notebook_html

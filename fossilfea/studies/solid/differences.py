@@ -10,8 +10,8 @@ from typing import Any
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.results.fields import BUCKLING
 from fossilfea.report.scenes.difference import draw_differences
+from fossilfea.report.scenes.drawing.scene import Shape
 from fossilfea.report.scenes.field_scene import field_scene
-from fossilfea.report.scenes.scene import Shape
 from fossilfea.report.scenes.style import Style
 from fossilfea.studies.context import Context
 from fossilfea.studies.file_names import file_names

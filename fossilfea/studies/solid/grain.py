@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from fossilfea.fem.system.system import System
+from fossilfea.report.scenes.drawing.plate import draw_overview
 from fossilfea.report.scenes.grain_view import grain_scene
-from fossilfea.report.scenes.plate import draw_overview
 from fossilfea.studies.context import Context
 from fossilfea.studies.file_names import file_names
 

@@ -17,11 +17,11 @@ from fossilfea.report.page import solid
 from fossilfea.report.page.joints import add_bodies, add_joints, joint_row
 from fossilfea.report.page.verdict import add_verdict
 from fossilfea.report.scenes.contact_view import draw_pressure
+from fossilfea.report.scenes.drawing.plate import draw_overview
+from fossilfea.report.scenes.drawing.plate_files import plates_together
 from fossilfea.report.scenes.failure_view import draw_failure
 from fossilfea.report.scenes.field_view import draw_field
 from fossilfea.report.scenes.model_view import layout_caption, model_scene
-from fossilfea.report.scenes.plate import draw_overview
-from fossilfea.report.scenes.plate_files import plates_together
 from fossilfea.report.scenes.style import Style
 from fossilfea.report.viewer.content import State, case_states
 from fossilfea.studies.context import Context

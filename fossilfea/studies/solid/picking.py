@@ -17,9 +17,9 @@ from fossilfea.geometry.alignment import Warp
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.formats.surfaces import is_surface, read_surface
 from fossilfea.geometry.frame import Frame
+from fossilfea.report.scenes.drawing.scene import Shape, compact
 from fossilfea.report.scenes.grid_views import outside
 from fossilfea.report.scenes.picker import pick_in_window
-from fossilfea.report.scenes.scene import Shape, compact
 from fossilfea.scans.read import is_scan
 from fossilfea.studies.context import Inputs
 from fossilfea.studies.places import write_patch

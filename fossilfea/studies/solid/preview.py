@@ -24,8 +24,8 @@ from fossilfea.geometry.regions.base import Region
 from fossilfea.geometry.regions.selection import select_elements, select_nodes, select_patch
 from fossilfea.report.page.joints import add_placed
 from fossilfea.report.page.solid import add_landmarks
+from fossilfea.report.scenes.drawing.plate import draw_overview
 from fossilfea.report.scenes.model_view import layout_caption, model_scene, region_scene
-from fossilfea.report.scenes.plate import draw_overview
 from fossilfea.studies.context import Context, Outcome
 from fossilfea.studies.file_names import file_names
 from fossilfea.studies.solid.grain import add_grain

@@ -22,9 +22,9 @@ from fossilfea.fem.solid_model import Model
 from fossilfea.measures import scaling
 from fossilfea.measures import specimens as measures
 from fossilfea.measures.charts import add_measures
+from fossilfea.report.scenes.drawing.scene import Scene
 from fossilfea.report.scenes.field_scene import field_scene, fixed_scales
 from fossilfea.report.scenes.field_view import draw_together
-from fossilfea.report.scenes.scene import Scene
 from fossilfea.report.scenes.style import Style
 from fossilfea.studies.context import Context, Inputs
 from fossilfea.studies.file_names import file_names

@@ -22,7 +22,7 @@ from fossilfea.fem.model.supports import Support
 from fossilfea.fem.solid_model import Model
 from fossilfea.materials.material import Material
 from fossilfea.measures.convergence import checked_sizes_m
-from fossilfea.report.scenes.render import start_renderer
+from fossilfea.report.scenes.drawing.render import start_renderer
 from fossilfea.studies.context import BaseStudy, Context, Inputs, Outcome
 from fossilfea.studies.geometry.bodies import WithGeometry
 from fossilfea.studies.geometry.decks import completed, study_deck

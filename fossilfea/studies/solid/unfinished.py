@@ -25,8 +25,8 @@ from fossilfea.materials.library import COMPACT
 from fossilfea.materials.material import Material
 from fossilfea.report.page.phrases import listed
 from fossilfea.report.page.solid import add_landmarks
+from fossilfea.report.scenes.drawing.plate import draw_overview
 from fossilfea.report.scenes.model_view import Layout, layout_caption, layout_scene
-from fossilfea.report.scenes.plate import draw_overview
 from fossilfea.studies.context import Context, Outcome
 from fossilfea.studies.geometry.named_points import named_points
 from fossilfea.studies.places import PlaceResolver

@@ -15,7 +15,7 @@ from fossilfea.base.files.scratch import temporary_folder
 from fossilfea.base.records import evolve
 from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.report.page.document import Page
-from fossilfea.report.scenes.render import rendering_warnings
+from fossilfea.report.scenes.drawing.render import rendering_warnings
 from fossilfea.studies.context import BaseStudy, Context, Inputs, Outcome, Shared, Value
 from fossilfea.studies.output import Provenance, as_json
 

@@ -17,7 +17,7 @@ from fossilfea.base.records import evolve
 from fossilfea.base.runtime.progress import progress
 from fossilfea.report.page.document import Page
 from fossilfea.report.page.runs_methods import methods_of_runs
-from fossilfea.report.scenes.render import rendering_warnings
+from fossilfea.report.scenes.drawing.render import rendering_warnings
 from fossilfea.studies.context import Context, Outcome
 from fossilfea.studies.output import Provenance, answer_of, write_report, write_summary
 from fossilfea.studies.sweep.dispatch import Dispatch, Planned

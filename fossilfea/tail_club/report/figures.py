@@ -12,12 +12,12 @@ import numpy as np
 from fossilfea.base.units import show_number
 from fossilfea.report.charts.colours import HELD, LOADED
 from fossilfea.report.charts.frame import new_chart, save_figure
+from fossilfea.report.scenes.drawing.plate import draw_panels
+from fossilfea.report.scenes.drawing.scene import Shape
+from fossilfea.report.scenes.drawing.views import View
 from fossilfea.report.scenes.field_scene import field_scene, scene_values
 from fossilfea.report.scenes.model_view import model_scene
-from fossilfea.report.scenes.plate import draw_panels
-from fossilfea.report.scenes.scene import Shape
 from fossilfea.report.scenes.style import Style
-from fossilfea.report.scenes.views import View
 from fossilfea.tail_club.plane_strain import first_principal
 from fossilfea.tail_club.runs import Run
 from fossilfea.tail_club.section import Section

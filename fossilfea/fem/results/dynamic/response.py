@@ -15,12 +15,13 @@ from fossilfea.base.errors import InputError, ResultWarning, with_warnings
 from fossilfea.base.records import Floats, Mask, read_only
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.units import Quantity
-from fossilfea.fem.results import plotting, response_export, response_summary, summary
+from fossilfea.fem.results import plotting, summary
 from fossilfea.fem.results.case_result import CaseResult
+from fossilfea.fem.results.dynamic import response_export, response_summary
+from fossilfea.fem.results.dynamic.instants import Instant, InstantSearch, Usage
+from fossilfea.fem.results.dynamic.layer_instants import worst_in_layers
 from fossilfea.fem.results.export import write_grid
 from fossilfea.fem.results.imbalance import Imbalance
-from fossilfea.fem.results.instants import Instant, InstantSearch, Usage
-from fossilfea.fem.results.layer_instants import worst_in_layers
 from fossilfea.fem.results.peaks import Peaks, PeakSearch
 from fossilfea.fem.strength.verdict import Failure
 from fossilfea.fem.strength.zones import region_places, within_margin

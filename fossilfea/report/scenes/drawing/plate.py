@@ -15,11 +15,11 @@ from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number
 from fossilfea.report.charts.colours import BLUE, RED
 from fossilfea.report.charts.frame import add_swatches
-from fossilfea.report.scenes.marks import draw_marks
-from fossilfea.report.scenes.plate_files import FORMATS, Place, save_plate
-from fossilfea.report.scenes.render import Camera, start_render
-from fossilfea.report.scenes.scene import ColourScale, Scene
-from fossilfea.report.scenes.views import View, overview
+from fossilfea.report.scenes.drawing.marks import draw_marks
+from fossilfea.report.scenes.drawing.plate_files import FORMATS, Place, save_plate
+from fossilfea.report.scenes.drawing.render import Camera, start_render
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene
+from fossilfea.report.scenes.drawing.views import View, overview
 
 _INCH_MM = 25.4
 _FONT_PT = 8

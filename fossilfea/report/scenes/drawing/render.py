@@ -22,10 +22,10 @@ from fossilfea.base.errors import InputError, ResultWarning, warn
 from fossilfea.base.records import Floats
 from fossilfea.base.runtime.worker_process import WorkerFailed, WorkerProcess, unpack
 from fossilfea.report.charts.frame import pixels
-from fossilfea.report.scenes import opengl
-from fossilfea.report.scenes.opengl import AMBIENT, DIFFUSE, Eye, Image, Surface
-from fossilfea.report.scenes.scene import ColourScale, Scene, Shape
-from fossilfea.report.scenes.views import View
+from fossilfea.report.scenes.drawing import opengl
+from fossilfea.report.scenes.drawing.opengl import AMBIENT, DIFFUSE, Eye, Image, Surface
+from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, Shape
+from fossilfea.report.scenes.drawing.views import View
 
 _LONGEST_S = 600
 _LONGEST_START_S = 120

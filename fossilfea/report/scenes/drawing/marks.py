@@ -12,8 +12,8 @@ from scipy.spatial.distance import cdist
 
 from fossilfea.base.records import Floats
 from fossilfea.report.charts.colours import INK
-from fossilfea.report.scenes.scene import Mark, Scene, Shape
-from fossilfea.report.scenes.views import View
+from fossilfea.report.scenes.drawing.scene import Mark, Scene, Shape
+from fossilfea.report.scenes.drawing.views import View
 
 LANDMARK_COLOUR = INK
 # More landmarks than this are dots alone, because their letters would hide the specimen.

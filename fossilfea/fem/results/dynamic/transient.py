@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from fossilfea.base.units import show_number
-from fossilfea.fem.results.modes import Modes
-from fossilfea.fem.results.response import Response
+from fossilfea.fem.results.dynamic.modes import Modes
+from fossilfea.fem.results.dynamic.response import Response
 from fossilfea.geometry.regions.base import Region
 
 

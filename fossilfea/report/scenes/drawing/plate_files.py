@@ -14,7 +14,7 @@ import numpy as np
 
 from fossilfea.base.files.atomic import atomic_file
 from fossilfea.report.charts.frame import save_figure
-from fossilfea.report.scenes.opengl import Image
+from fossilfea.report.scenes.drawing.opengl import Image
 
 Place = tuple[Any, tuple[float, float, float, float]]
 """Axes, and an image's extent in them."""

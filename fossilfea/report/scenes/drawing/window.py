@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fossilfea.report.scenes.opengl import AMBIENT, DIFFUSE, SHARP_DEGREES
-from fossilfea.report.scenes.render import Camera
-from fossilfea.report.scenes.scene import Scene
+from fossilfea.report.scenes.drawing.opengl import AMBIENT, DIFFUSE, SHARP_DEGREES
+from fossilfea.report.scenes.drawing.render import Camera
+from fossilfea.report.scenes.drawing.scene import Scene
 
 
 def make_plotter(scene: Scene) -> Any:

@@ -1,0 +1,1 @@
+"""The solid, its loads and its pivots, when they turn far."""
