@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from fossilfea.base.errors import InputError, about, require_distinct
+from fossilfea.base.records import Floats
 from fossilfea.base.schema.derived import Keys
 from fossilfea.base.units import SHARE, Frequency, Mass, Quantity, Time
 from fossilfea.base.units.annotations import of
@@ -19,7 +20,7 @@ from fossilfea.musculoskeletal.report.output import write_preview, write_result
 from fossilfea.musculoskeletal.solving import require_opensim, solve_motion, solve_posture
 from fossilfea.studies.context import BaseStudy, Context, Inputs, Outcome
 from fossilfea.studies.places import Where
-from fossilfea.studies.solid.figures import FigureTable
+from fossilfea.studies.solid.figures import FigureTable, upward
 from fossilfea.studies.solid.materials import MaterialTable
 from fossilfea.studies.solid.study import VerdictTable
 
@@ -71,6 +72,10 @@ class Study(BaseStudy):
     figure: list[FigureTable] = Field(default_factory=list)
     verdict: VerdictTable = VerdictTable()
     bone: list[BoneTable] = Field(default_factory=list)
+
+    @property
+    def upward(self) -> Floats | None:
+        return upward(None, self.figure)
 
     def check(self, inputs: Inputs) -> None:
         if self.motion is not None:

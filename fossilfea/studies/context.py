@@ -14,6 +14,7 @@ from fossilfea.base.errors import InputError, MeshingError, ResultWarning, sugge
 from fossilfea.base.files.hashing import content_hash, covers
 from fossilfea.base.files.paths import find_path
 from fossilfea.base.files.reading import absolute, note_read, recording_reads, watching_reads
+from fossilfea.base.records import Floats
 from fossilfea.base.runtime.progress import stop_if_cancelled
 from fossilfea.base.schema.table import Table
 from fossilfea.report.page.answer import across_runs
@@ -140,6 +141,8 @@ class Context:
     workers: int | None = None
     scheduler: str | None = None
     """With `workers`, where a study that `uses_workers` is to do its work."""
+    up: Floats | None = None
+    """The direction that is up in pictures, which is the study's `upward`."""
 
 
 @dataclass(frozen=True)
@@ -172,6 +175,11 @@ class BaseStudy(Table):
     def uses_workers(self) -> bool:
         """Whether `solve` also takes `workers` and `scheduler`. Such runs go one at a time."""
         return False
+
+    @property
+    def upward(self) -> Floats | None:
+        """The direction that is up in its pictures, if it has one."""
+        return None
 
     @property
     def follows_first_run(self) -> bool:

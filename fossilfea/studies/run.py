@@ -144,8 +144,9 @@ def _run_one(
         message = "This study is one run, with nothing to share out, so it ran on this machine."
         warnings.append(warn("scheduler-unused", message))
     with output.replacing() as folder, inputs.watching():
-        context = Context(inputs, folder, page, {}, True, request.workers, request.scheduler)
         study.check(inputs)
+        sharing = request.workers, request.scheduler
+        context = Context(inputs, folder, page, {}, True, *sharing, study.upward)
         inputs.hashes()  # now, because a file may be edited during a long run
         outcome = study.run(context) if request.solving else study.inspect(context)
         warnings += [*outcome.warnings, *rendering_warnings()]

@@ -8,6 +8,7 @@ import json
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -104,7 +105,11 @@ class Api:
 
     def check(self, study: str, run: Index = 0) -> dict[str, Any]:
         draft = Draft.of(*self._read(study), run)
-        return {"faults": draft.faults, "runs": draft.runs}
+        found: dict[str, Any] = {"faults": draft.faults, "runs": draft.runs}
+        with suppress(InputError):  # it is among the faults
+            if draft.study is not None and (up := draft.study.upward) is not None:
+                found["up"] = up.tolist()
+        return found
 
     def specimen(self, study: str, run: Index = 0, have: str | None = None) -> bytes:
         return self._session.viewing.call(specimen.describe, *self._read(study), run, have)

@@ -62,11 +62,15 @@ def test_the_ends_of_a_muscle_cancel(wrapping):
     assert case.reactions["bite"].force_N[1] == pytest.approx(moment / 0.018, rel=0.005)
 
 
+STRONG = ff.Material(
+    "bone", "20 GPa", 0.0, strength=ff.Strength(tension="100 MPa", compression="100 MPa")
+)
+
+
 def rated(bodies, joints, load, **more):
-    bone = ff.Material(
-        "bone", "20 GPa", 0.0, strength=ff.Strength(tension="100 MPa", compression="100 MPa")
+    model = ff.Model(
+        bodies, STRONG, ff.Fixed(FOOT), load, joints=joints, deflection="small", **more
     )
-    model = ff.Model(bodies, bone, ff.Fixed(FOOT), load, joints=joints, deflection="small", **more)
     return model.solve().summary()["cases"][0]
 
 
@@ -95,6 +99,18 @@ def test_a_layer_that_is_weaker_than_the_bone_decides():
     assert (case["failure"]["material"], case["failure"]["mode"]) == ("glue", "tension")
     assert [case["failure"]["joint"]] == list(case["joints"])
     assert case["safety_factor"] == pytest.approx({"bone": 100, "glue": 2}, rel=1e-3)
+
+
+def test_a_layer_is_a_region_of_its_own_and_counts_once_towards_the_whole():
+    weak = ff.Material("glue", "10 MPa", 0.0, strength=ff.Strength(tension="2 MPa"))
+    for tissue, factor in ((weak, 2), (STRONG, 100)):
+        layer = joint("layer", material=tissue, name="seam")
+        case = rated(stack(0, (1, 1, 1), (1, 1, 1)), layer, ff.Force(TOP, "100 N", "+z"))
+        pulled = [check for check in case["verdict"]["checks"] if check["mode"] == "tension"]
+        rows = {(c["region"], c["material"]): c["clear"]["safety_factor"] for c in pulled}
+        assert len(rows) == len(pulled)
+        for region in ("whole specimen", "joint: seam"):
+            assert rows[region, tissue.name] == pytest.approx(factor, rel=0.01)
 
 
 @pytest.mark.slow

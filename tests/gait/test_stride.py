@@ -104,7 +104,7 @@ def test_landmarks_and_names_that_cannot_be_right_are_refused(gait, bar, change,
 @pytest.mark.slow
 def test_the_example_study_takes_the_real_femur(data, tmp_path, monkeypatch):
     monkeypatch.setattr(over_time_output, "_write_envelope", lambda *_: None)
-    monkeypatch.setattr(solid_output, "draw_overview", lambda _, path: path.write_bytes(b""))
+    monkeypatch.setattr(solid_output, "draw_overview", lambda _, path, up: path.write_bytes(b""))
     monkeypatch.setattr(solid_output, "draw_field", lambda _, __, path: path.write_text("") or "")
     study = ff.copy_example("stride", tmp_path / "stride")
     text = study.read_text("utf-8")

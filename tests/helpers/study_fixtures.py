@@ -67,11 +67,13 @@ def included(tmp_path):
 @pytest.fixture
 def no_pictures(monkeypatch):
     """For tests of numbers, which drawing would only slow."""
-    monkeypatch.setattr(solid_output, "draw_overview", lambda _, path: path.write_bytes(b""))
+    monkeypatch.setattr(solid_output, "draw_overview", lambda _, path, up: path.write_bytes(b""))
     monkeypatch.setattr(solid_output, "draw_field", lambda _, __, path: path.write_text("") or "")
-    monkeypatch.setattr(solid_output, "draw_failure", lambda _, __, path: path.write_text("") or "")
+    monkeypatch.setattr(
+        solid_output, "draw_failure", lambda _, __, path, up: path.write_text("") or ""
+    )
     monkeypatch.setattr(differences, "draw_differences", lambda *_: None)
-    monkeypatch.setattr(unfinished, "draw_overview", lambda _, path: path.write_bytes(b""))
+    monkeypatch.setattr(unfinished, "draw_overview", lambda _, path, up: path.write_bytes(b""))
 
 
 @pytest.fixture

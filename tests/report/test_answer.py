@@ -9,6 +9,7 @@ from shapes import block
 import fossilfea as ff
 from fossilfea.base.units import show_number
 from fossilfea.report.page.answer import solid_answer
+from fossilfea.report.scenes import failure_view
 from fossilfea.report.scenes.difference import values_on
 from fossilfea.report.scenes.drawing.marks import hidden
 from fossilfea.report.scenes.drawing.scene import ColourScale, Scene, Shape
@@ -110,6 +111,14 @@ def test_a_place_inside_is_cut_open_and_one_behind_is_turned_to(pulled, tmp_path
     assert hidden(points, skin, View.named("+x", case.mesh.size_m)) == [False, True, True]
     summary["failure"]["at_mm"] = points[1]
     assert "which is inside" in draw_failure(case, summary, tmp_path / "failure.png")
+
+
+def test_the_failure_picture_quotes_no_raw_peak_against_its_verdict(pulled, monkeypatch):
+    monkeypatch.setattr(failure_view, "draw_panels", lambda *_: None)
+    summary = pulled.summary()["cases"][0]
+    summary["failure"]["load_factor"] *= 10  # as if the mesh's own peak were far too high
+    caption = draw_failure(pulled.case(), summary, None)
+    assert caption.count("%") == 1 and "raw values" in caption
 
 
 def test_a_caption_quotes_its_colour_bar():

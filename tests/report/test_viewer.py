@@ -10,6 +10,8 @@ from surfaces import sphere
 import fossilfea as ff
 from fossilfea.fem.model.varying_loads import Varying
 from fossilfea.geometry.vectors import area_vectors
+from fossilfea.report.scenes import failure_view
+from fossilfea.report.scenes.drawing import plate
 from fossilfea.report.viewer import content
 from fossilfea.report.viewer.decimation import decimated
 from fossilfea.report.viewer.embedding import content_of
@@ -54,6 +56,34 @@ def test_a_report_holds_each_case_and_opens_at_the_weakest(bar_study, no_picture
         assert state["displacement"][2::3] == pytest.approx(z * stress_MPa / 1e4, abs=2e-4)
     notebook = result._repr_html_()
     assert "It holds" in notebook and "<b>" not in notebook and content_of(html.unescape(notebook))
+
+
+@pytest.mark.parametrize(
+    ("edits", "more", "up"),
+    [
+        ({"title": 'up = "-x"\ntitle'}, "", [-1, 0, 0]),
+        ({}, '[[figure]]\nup = "+z"\n[[figure]]\nfield = "displacement"', [0, 0, 1]),
+        ({}, '[[figure]]\nview = "left"', [0, 1, 0]),
+    ],
+)
+def test_every_picture_and_the_viewer_stand_the_same_way_up(
+    bar_study, tmp_path, monkeypatch, edits, more, up
+):
+    views = []
+
+    def draw_panels(groups, path, *_):
+        views.extend(view for _, _, own in groups for view in own)
+        path.write_bytes(b"")
+
+    for module in (plate, failure_view):
+        monkeypatch.setattr(module, "draw_panels", draw_panels)
+    result = ff.run_study(bar_study(more, edits), tmp_path / "out")
+    assert unpack(content_of(result.report.read_text("utf-8")))["up"] == up
+    across = [view for view in views if abs(view.axes[2] @ up) < 0.95]
+    assert len(across) >= 6
+    for right, top, _ in (view.axes for view in across):
+        assert right @ up == pytest.approx(0, abs=1e-9) and top @ up > 0.3
+    assert all(view.axes[2] @ up > 0 for view in views if view.title == "oblique")
 
 
 def test_a_decimated_thin_shell_keeps_its_volume_and_the_points_that_matter():

@@ -224,7 +224,7 @@ def test_a_mesh_that_fails_is_tried_once(bar_study, tmp_path, calls):
 
 def test_a_check_of_a_large_sweep_draws_one_run(bar_study, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "fossilfea.studies.solid.preview.draw_overview", lambda _, path: path.touch()
+        "fossilfea.studies.solid.preview.draw_overview", lambda _, path, up: path.touch()
     )
     assert len(ff.check_study(bar_study(SAMPLED), tmp_path / "out").summary["runs"]) == 24
     assert len(list(tmp_path.glob("out/runs/*/default_model.png"))) == 1

@@ -17,6 +17,11 @@ def body_region(name: str) -> str:
     return f"body: {name}"
 
 
+def joint_region(name: str) -> str:
+    """The region under which a verdict lists a joint's layer."""
+    return f"joint: {name}"
+
+
 @dataclass(frozen=True)
 class Peak:
     """The greatest stress in a zone, and how much of the zone is over the strength."""

@@ -247,6 +247,10 @@ class _Combination(Region):
             yield from part.simple_parts()
 
 
+def _grouped(part: Region) -> str:
+    return f"({part})" if isinstance(part, _Combination) and len(part.parts) > 1 else str(part)
+
+
 class All(_Combination, key="all", takes=None):
     """Inside every one of the parts."""
 
@@ -262,7 +266,7 @@ class All(_Combination, key="all", takes=None):
         return next(filter(None, [*sides, *inner]), None)
 
     def __str__(self) -> str:
-        return f"({' and '.join(map(str, self.parts))})"
+        return " and ".join(map(_grouped, self.parts))
 
 
 class AnyOf(_Combination, key="any", takes=None):
@@ -273,7 +277,7 @@ class AnyOf(_Combination, key="any", takes=None):
         return lambda places: np.logical_or.reduce([test(places) for test in tests])
 
     def __str__(self) -> str:
-        return f"({' or '.join(map(str, self.parts))})"
+        return " or ".join(map(_grouped, self.parts))
 
 
 class Not(_Combination, key="not"):
@@ -284,4 +288,4 @@ class Not(_Combination, key="not"):
         return lambda places: ~test(places)
 
     def __str__(self) -> str:
-        return f"not {' or '.join(map(str, self.parts))}"
+        return " and ".join(f"not {_grouped(part)}" for part in self.parts)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number
 from fossilfea.fem.results.dynamic.modes import Modes, posed
 from fossilfea.report.page.document import Page
@@ -50,7 +51,7 @@ def add_frequencies(page: Page, summary: Summary) -> None:
     )
 
 
-def add_shapes(page: Page, modes: Modes, path: Path) -> None:
+def add_shapes(page: Page, modes: Modes, path: Path, up: Floats | None) -> None:
     style, size = shape_style(Style("displacement", deformed=True)), modes.mesh.size_m
     groups = []
     for mode, frequency_Hz in enumerate(modes.frequency_Hz[:_MOST_SHAPES], start=1):
@@ -58,7 +59,7 @@ def add_shapes(page: Page, modes: Modes, path: Path) -> None:
         moving = (shape * (modes.system.mass.matrix @ shape)).sum(0)
         # From the side along which it moves least, so that the motion lies in the page.
         axis = min(np.argsort(size, kind="stable")[:2], key=lambda axis: moving[axis])
-        view = View.named(f"+{'xyz'[axis]}", size)
+        view = View.named(f"+{'xyz'[axis]}", size, up)
         title = f"Mode {mode}: {show_number(frequency_Hz)} Hz, {view.title}"
         groups.append((field_scene(posed(modes, mode), style), [title], [view]))
     draw_panels(groups, path)

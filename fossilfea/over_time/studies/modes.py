@@ -48,13 +48,12 @@ class Study(SolidStudy):
             result.write_vtu(folder / "modes.vtu")
             write_table(folder / "modes.csv", modes.frequency_columns(summary))
             modes.add_frequencies(page, summary)
-            modes.add_shapes(page, result, folder / "modes.png")
-            page.viewer = viewer_content(system, mode_states(result))
+            modes.add_shapes(page, result, folder / "modes.png", context.up)
+            page.viewer = viewer_content(system, mode_states(result), up=context.up)
             solid.add_model(page, summary)
             add_grain(system, context)
-            draw_overview(
-                model_scene(system, system.cases["default"]), path := folder / "model.png"
-            )
+            scene = model_scene(system, system.cases["default"])
+            draw_overview(scene, path := folder / "model.png", context.up)
             page.picture(path, "The materials at the surface, with any supports.")
         solid.add_meshing(page, summary["mesh"])
         solid_methods.add_model_methods(page, summary)

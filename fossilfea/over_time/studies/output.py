@@ -84,7 +84,7 @@ def write_response(
         if context.full_output:
             listed["files"] = {"vtu": f"{stem}.vtu", "csv": f"{stem}.csv"}
     if states:
-        page.viewer = viewer_content(response.system, states, weakest["name"])
+        page.viewer = viewer_content(response.system, states, weakest["name"], context.up)
     solid.add_meshing(page, summary["mesh"])
     solid_methods.add_methods(page, summary, steady=False)
     history.add_methods(page, summary)
@@ -114,8 +114,9 @@ def _write_envelope(response: Response, asked: Mapping[str, Style], context: Con
         write_table(folder / "over_time.csv", columns)
     styles = {name: style for name, style in asked.items() if has_envelope(style)}
     styles = styles or {name: Style(name) for name in _DEFAULT_ENVELOPES}
+    styles = {name: style.upright(context.up) for name, style in styles.items()}
     on_surface = (s for s in styles.values() if s.field.name == "von_mises" and s.cut is None)
-    moving = next(on_surface, Style())
+    moving = next(on_surface, Style().upright(context.up))
     page.heading("Stress over time")
     with progress("Drawing the peaks over time"):
         history.add_stress_over_time(page, response, folder / "over_time.png")

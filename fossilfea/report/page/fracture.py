@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number, significant
 from fossilfea.fem.results.fracture import Fracture
 from fossilfea.report.charts.colours import INK, RED
@@ -54,7 +55,7 @@ def gives_way(case: Summary) -> str:
     return f"it {'gives way' if found['passed_peak'] else 'has not yet given way'} {load}"
 
 
-def add_fracture(page: Page, found: Fracture, case: Summary, stem: Path) -> None:
+def add_fracture(page: Page, found: Fracture, case: Summary, stem: Path, up: Floats | None) -> None:
     """The pictures are named from `stem`."""
     figures, size_mm = case["fracture"], found.system.mesh.size_m.max() * 1e3
     page.heading(f"Fracture: {found.case}", 3)
@@ -90,7 +91,7 @@ def add_fracture(page: Page, found: Fracture, case: Summary, stem: Path) -> None
     if (last_mm := found.displacements_mm[-1]) > _LONGEST_TAIL * found.displacements_mm[:-1].max():
         caption += f" Its tail runs on to {show_number(last_mm, 2)} mm."
     page.picture(path, caption)
-    page.picture(path := stem.with_name(f"{stem.name}_damage.png"), draw_damage(found, path))
+    page.picture(path := stem.with_name(f"{stem.name}_damage.png"), draw_damage(found, path, up))
 
 
 def add_fracture_range(page: Page, cases: Iterable[Summary]) -> None:

@@ -23,7 +23,8 @@ def add_headline(page: Page, cases: Mapping[str, Summary], noun: str = "Load cas
         * any(case.get("bite") for case in cases.values())
         + "A blow is judged by the energy stored by then, since it hits a softer body less hard. "
         * any("blow" in case for case in cases.values())
-        + "Means and percentiles are weighted by volume. The raw peak depends on the mesh."
+        + "Means and percentiles are weighted by volume. The raw peak is the mesh's value at one "
+        "point, which can be far too high at a sharp corner, so the verdict does not use it."
     )
     if len(cases) <= _MOST_COLUMNS:
         rows = [[label, *(each.get(label) for each in figures.values())] for label in labels]

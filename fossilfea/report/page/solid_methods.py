@@ -149,10 +149,15 @@ def _stability(cases: Sequence[Summary]) -> Iterator[str]:
         yield "The lowest buckling load was found, and limits the safety factor."
     large = [case["name"] for case in cases if case["deflection"] == "large"]
     if not large:
-        yield "Deflections were treated as small."
+        yield "Deflections under the given loads were treated as small."
     else:
         which = f" in {listed(large)}" * (len(large) < len(cases))
         yield f"Equilibrium was found in the deformed shape{which}, with large rotations."
+    if any(case["verdict"]["factors_along_path"] for case in cases):
+        yield (
+            "Stress did not stay proportional to load up to failure, so the safety factor was "
+            "found by solving again at other multiples of the loads."
+        )
 
 
 def _convergence(study: Summary | None) -> str:

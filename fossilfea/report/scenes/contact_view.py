@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.geometry.bodies import faces_of
@@ -19,7 +20,7 @@ from fossilfea.report.scenes.style import rounded_up
 _SURROUNDINGS = 1.6
 
 
-def draw_pressure(case: CaseResult, name: str, path: Path) -> str:
+def draw_pressure(case: CaseResult, name: str, path: Path, up: Floats | None) -> str:
     """Save the picture of a joint that bears some pressure, and return the caption."""
     result, mesh, bodies = case.joints[name], case.mesh, case.system.described[name].between
     assert result.pressure_Pa is not None
@@ -33,7 +34,7 @@ def draw_pressure(case: CaseResult, name: str, path: Path) -> str:
         way = pushes.sum(0)
         if np.linalg.norm(way) < 0.2 * np.linalg.norm(pushes, axis=1).sum():  # it is gripped
             way = pushes[np.linalg.norm(pushes, axis=1).argmax()]
-        view = View.named(unit_vectors(way).round(2), mesh.size_m * 1e3)
+        view = View.named(unit_vectors(way).round(2), mesh.size_m * 1e3, up)
         (camera,) = frame_views(mesh.points_mm[np.unique(pressed)], [view])
         width_mm = _SURROUNDINGS * max(camera.width_mm, camera.height_mm / WINDOW_SHAPE)
         shape = compact(mesh.points_mm, own, pressure)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number, significant
 from fossilfea.fem.results.fracture import Fracture
 from fossilfea.geometry.boundary.exterior import outer_triangles
@@ -31,7 +32,7 @@ def shown_steps(fracture: Fracture) -> list[int]:
     return sorted({peak, *steps.tolist(), len(lost) - 1})
 
 
-def draw_damage(fracture: Fracture, path: Path) -> str:
+def draw_damage(fracture: Fracture, path: Path, up: Floats | None) -> str:
     """Save the picture, and return its caption."""
     from matplotlib.colors import to_rgb
 
@@ -45,7 +46,7 @@ def draw_damage(fracture: Fracture, path: Path) -> str:
         shade = np.digitize(lost, [0.005, 0.5, 0.99])
         return Scene((replace(skin, colours=colours[shade]),), legend=shades)
 
-    view = facing_view(skin, at_mm)[0]
+    view = facing_view(skin, at_mm, up)[0]
     (camera,) = frame_views(skin.points_mm, [view])
     width_mm = 1.1 * max(camera.width_mm, camera.height_mm / WINDOW_SHAPE)
     ring, end = Mark(at_mm, "ring", "#0b57d0"), scene(-1)

@@ -30,27 +30,33 @@ _RING = "#0b57d0"
 _CLOSE_UP = 0.2
 _BUCKLED = 0.1
 _MOST_SPOTS = 5
+_STEEPEST = 0.75
 
 
-def draw_failure(case: CaseResult, summary: Mapping[str, Any], path: Path) -> str:
+def draw_failure(
+    case: CaseResult, summary: Mapping[str, Any], path: Path, up: Floats | None = None
+) -> str:
     """Save the picture for a case and its summary, and return the caption.
 
     With no verdict, the place is that of the greatest von Mises stress.
     """
     failure = summary["failure"]
     if failure and failure["mode"] == "buckling":
-        return _draw_buckling(case, np.array(failure["at_mm"]), path)
+        return _draw_buckling(case, np.array(failure["at_mm"]), path, up)
     if failure is None:
         at_mm, style = np.array(summary["von_mises_peak_at_mm"]), Style()
         what, note = "the stress is greatest", ""
     else:
         at_mm, style = np.array(failure["at_mm"]), share_style(case, failure["load_factor"])
         what = "it first fails"
-        note = " Colours are those of the mesh as solved; the verdict is from the refined stress."
+        note = (
+            " The colours are the mesh's raw values, which can be far too high at single points,"
+            " such as sharp corners. The verdict comes from refining those places."
+        )
         if joint := failure.get("joint"):
-            note = f" What fails is the layer of the joint '{joint}', which is not drawn."
+            note += f" What fails is the layer of the joint '{joint}', which is not drawn."
     whole = field_scene(case, style)
-    view, is_inside = facing_view(whole.shapes[0], at_mm)
+    view, is_inside = facing_view(whole.shapes[0], at_mm, up)
     close = whole
     if is_inside:
         close = field_scene(case, evolve(style, cut=(at_mm / 1e3, view.axes[2])))
@@ -62,14 +68,16 @@ def draw_failure(case: CaseResult, summary: Mapping[str, Any], path: Path) -> st
     close = replace(close, scale=whole.scale, marks=(ring,), window=(at_mm, _CLOSE_UP * width_mm))
     titles = f"where {what}", "close up" + ", cut open" * is_inside
     draw_panels([(whole, titles[:1], [view]), (close, titles[1:], [view])], path)
+    # A raw peak of several times the strength would seem to contradict the answer above it.
+    scale = show_scale([whole, close], style.field.unit, with_peaks=failure is None)
     return (
         f"The ring marks where {what}{', which is inside' * is_inside}"
         f"{', and the numbers mark the other hot spots' * bool(spots)}. "
-        f"{show_scale([whole, close], style.field.unit)}{note}"
+        f"{scale}{note}"
     )
 
 
-def _draw_buckling(case: CaseResult, at_mm: Floats, path: Path) -> str:
+def _draw_buckling(case: CaseResult, at_mm: Floats, path: Path, up: Floats | None) -> str:
     assert case.buckling is not None
     shape, size_mm = case.buckling.shape, case.mesh.size_m * 1e3
     style = shape_style(Style("displacement", deformed=_BUCKLED * size_mm.max()))
@@ -77,7 +85,7 @@ def _draw_buckling(case: CaseResult, at_mm: Floats, path: Path) -> str:
     motion = shape[np.linalg.norm(case.mesh.points_mm - at_mm, axis=1).argmin()]
     ring = Mark(at_mm + _BUCKLED * size_mm.max() * motion, "ring", _RING)
     across = int(np.argmin(np.abs(motion) + size_mm / size_mm.max()))
-    views = [View.named(view, size_mm) for view in (f"+{'xyz'[across]}", "oblique")]
+    views = [View.named(view, size_mm, up) for view in (f"+{'xyz'[across]}", "oblique")]
     draw_plate(replace(scene, marks=(ring,)), views, path)
     return (
         "The shape in which it buckles, at an arbitrary size. The ring marks where it moves most."
@@ -107,7 +115,7 @@ def _hot_spots(summary: Mapping[str, Any], failure_mm: Floats, apart_mm: float) 
     ]
 
 
-def facing_view(skin: Shape, at_mm: Floats) -> tuple[View, bool]:
+def facing_view(skin: Shape, at_mm: Floats, up: Floats | None) -> tuple[View, bool]:
     """A view that shows the point and the specimen's length, and whether none can show it."""
     size = np.ptp(skin.points_mm, axis=0)
     distances = np.linalg.norm(skin.points_mm[skin.triangles].mean(1) - at_mm, axis=1)
@@ -120,6 +128,8 @@ def facing_view(skin: Shape, at_mm: Floats) -> tuple[View, bool]:
     # Square-on views look flat, and one along the specimen shows little of it.
     oblique = np.count_nonzero(ways, axis=1)
     scores = ways @ normal + 0.35 * oblique - 0.9 * np.abs(ways[:, size.argmax()])
-    views = [View.named(way, size) for way in ways[np.argsort(-scores, kind="stable")]]
+    if up is not None:  # from above or below, nothing looks upright
+        scores -= 2 * (np.abs(ways @ up) > _STEEPEST)
+    views = [View.named(way, size, up) for way in ways[np.argsort(-scores, kind="stable")]]
     clear = next((view for view in views if not hidden(at_mm[None], skin, view)[0]), None)
     return clear or views[0], clear is None

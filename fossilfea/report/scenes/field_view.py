@@ -65,7 +65,7 @@ def _caption(scenes: list[Scene], style: Style) -> str:
     )
 
 
-def show_scale(scenes: list[Scene], unit: str) -> str:
+def show_scale(scenes: list[Scene], unit: str, with_peaks: bool = True) -> str:
     """The ends of the first scene's colour bar, and the values that lie beyond them."""
     scale, values = scenes[0].scale, np.hstack([*map(scene_values, scenes)])
     assert scale is not None
@@ -76,4 +76,4 @@ def show_scale(scenes: list[Scene], unit: str) -> str:
     beyond += [f"up to {show_number(values.max(), 3)}"] * over
     ends = "its pointed ends stand" if len(beyond) == 2 else "its pointed end stands"
     more = f", and {ends} for values {' and '.join(beyond)}{unit}" * bool(beyond)
-    return f"The colour bar runs from {low} to {high}{unit}{more}."
+    return f"The colour bar runs from {low} to {high}{unit}{more * with_peaks}."

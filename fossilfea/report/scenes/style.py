@@ -10,7 +10,7 @@ import numpy as np
 
 from fossilfea.base import units
 from fossilfea.base.errors import InputError, suggest
-from fossilfea.base.records import Floats, set_fields
+from fossilfea.base.records import Floats, evolve, set_fields
 from fossilfea.base.units import Direction, Quantity
 from fossilfea.fem.results.fields import BUCKLING, ScalarField, scalar_field
 from fossilfea.report.scenes.drawing.scene import ColourScale
@@ -32,8 +32,8 @@ class Style:
         "opposite", or a direction to look from. The first six take x as the animal's right, y as
         dorsal and z as caudal.
     up
-        The direction that is up on the page, like "+z". By default the specimen's longest side
-        lies across it.
+        The direction that is up on the page, like "+z". The default is the study's `up`, or
+        else the specimen's longest side lies across the page.
     range
         The ends of the colour bar, like "0 50 MPa". By default it ends at the 99.5th percentile of
         what is drawn, rounded up, and a signed field is centred on zero.
@@ -111,9 +111,13 @@ class Style:
         set_fields(self, width_mm=width_mm, dpi=dpi, copies=(), body=body)
         set_fields(self, up=None if up is None else units.direction(up, "up"))
 
+    def upright(self, up: Floats | None) -> Style:
+        """With a study's `up`, unless it has its own."""
+        return evolve(self, up=up) if self.up is None else self
+
     def views_of(self, size: Floats) -> list[View]:
         usual: Sequence[Direction] = overview(size) if self.cut is None else [self.cut[1]]
-        return [View.named(view, size).upright(self.up) for view in self.views or usual]
+        return [View.named(view, size, self.up) for view in self.views or usual]
 
     def colour_scale(self, values: Floats) -> ColourScale:
         """Signed fields are centred on zero."""

@@ -90,7 +90,9 @@ def mode_states(modes: Modes) -> list[State]:
     ]
 
 
-def viewer_content(system: System, states: Sequence[State], first: str | None = None) -> bytes:
+def viewer_content(
+    system: System, states: Sequence[State], first: str | None = None, up: Floats | None = None
+) -> bytes:
     """`first` names the state to open at. A large surface is decimated, but keeps its extremes."""
     rows = _skin_rows(system)
     points_mm = system.split_nodes.points_m[rows] * 1e3
@@ -108,6 +110,7 @@ def viewer_content(system: System, states: Sequence[State], first: str | None = 
             "rows": rows[shown],
             "decimated": len(shown) < len(rows),
             "first": names.index(first) if first in names else 0,
+            "up": None if up is None else up.tolist(),
             "states": [_state(state, shown) for state in states],
         }
     )

@@ -36,8 +36,8 @@ class Skin:
             for style in styles.values()
             if not style.vectors and style.cut is None and style.field is not BUCKLING
         )
-        asked = next(plain, Style())
-        style = Style(asked.field.name, view=asked.views)
+        asked = next(plain, Style()).upright(context.up)
+        style = Style(asked.field.name, view=asked.views).upright(asked.up)
         shape = field_scene(case, style).shapes[0]
         return cls(context.choices.get("specimen"), case.name, style, shape)
 

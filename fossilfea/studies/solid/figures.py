@@ -8,10 +8,11 @@ from typing import Any
 from pydantic import Field
 
 from fossilfea.base.errors import choose
-from fossilfea.base.records import evolve
+from fossilfea.base.records import Floats, evolve
 from fossilfea.base.schema.derived import arguments, like
 from fossilfea.base.schema.table import Names, Table
-from fossilfea.base.units import Direction, Point
+from fossilfea.base.units import Direction, Point, direction
+from fossilfea.report.scenes.drawing.views import is_anatomical
 from fossilfea.report.scenes.style import Style
 from fossilfea.studies.file_names import file_names
 from fossilfea.studies.places import PlaceResolver
@@ -68,6 +69,15 @@ class FigureTable(Table):
         options = self.given("field", "vectors", "deformed") | arguments(self)
         copies = tuple(f".{choose(name.lower(), _FORMATS, 'format')}" for name in self.format)
         return evolve(Style(**options, cut=plane), copies=copies)
+
+
+def upward(up: Direction | None, figures: Sequence[FigureTable]) -> Floats | None:
+    """A study's own `up`, or else the first that a figure gives, or that its views imply."""
+    given = [up, *(arguments(figure).get("up") for figure in figures)]
+    for figure in figures:
+        views = Style(view=arguments(figure).get("view")).views
+        given.append("+y" if any(map(is_anatomical, views or ())) else None)
+    return next((direction(each, "up") for each in given if each is not None), None)
 
 
 def styles_for(

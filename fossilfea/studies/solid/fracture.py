@@ -27,7 +27,7 @@ def write_fracture(
         {"damage_at_peak": found.damage(found.peak_step), "damage": found.damage()}
     )
     write_grid(grid, context.folder / f"{stem}_damage.vtu")
-    add_fracture(context.page, found, figures, context.folder / stem)
+    add_fracture(context.page, found, figures, context.folder / stem, context.up)
 
 
 def fracture_row(case: Mapping[str, Any]) -> dict[str, float]:

@@ -14,7 +14,8 @@ def add_grain(system: System, context: Context) -> list[str]:
     grained = {m.name: (n, m.grain) for n, m in system.materials_in_use() if m.grain}
     for stem, (name, (number, grain)) in zip(file_names(grained), grained.items(), strict=True):
         if context.full_output:
-            draw_overview(grain_scene(system, number), path := context.folder / f"grain_{stem}.png")
+            path = context.folder / f"grain_{stem}.png"
+            draw_overview(grain_scene(system, number), path, context.up)
             caption = f"The grain of {name} lies {grain}. Only that material is drawn."
             context.page.picture(path, caption)
     return [f"material '{name}': its grain lies {grain}" for name, (_, grain) in grained.items()]

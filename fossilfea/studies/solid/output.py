@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fossilfea.base.records import Floats
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.runtime.threads import both
 from fossilfea.fem.results import export
@@ -55,7 +56,9 @@ def write_case(
 
     def draw() -> None:
         with progress(f"Drawing case '{case.name}'"), plates_together():
-            pictures.update(_draw(case, summary, drawn, folder / stem, landmarks_mm, lead))
+            pictures.update(
+                _draw(case, summary, drawn, folder / stem, landmarks_mm, lead, context.up)
+            )
             export.write_csv(case, folder / f"{stem}.csv")
 
     with progress(f"Writing case '{case.name}'"):
@@ -83,23 +86,24 @@ def _draw(
     stem: Path,
     landmarks_mm: Mapping[str, Any] | None,
     lead: bool,
+    up: Floats | None,
 ) -> dict[str, tuple[Path, str]]:
     """Each picture's file and caption, by its name."""
 
     def draw_model(path: Path) -> str:
-        draw_overview(scene := model_scene(case.system, case.conditions, landmarks_mm), path)
+        draw_overview(scene := model_scene(case.system, case.conditions, landmarks_mm), path, up)
         return layout_caption(scene)
 
     drawers: dict[str, Callable[[Path], str]] = {"model": draw_model}
     if lead or summary["failure"]:
-        drawers["failure"] = partial(draw_failure, case, summary)
+        drawers["failure"] = partial(draw_failure, case, summary, up=up)
     for name, style in styles.items():
         if style.field is not BUCKLING or case.buckling is not None:
-            drawers[name] = partial(draw_field, case, style)
+            drawers[name] = partial(draw_field, case, style.upright(up))
     pressed = _most_pressed(case)
     for number, name in enumerate(case.joints, start=1):
         if name in pressed:
-            drawers[f"contact_{number}"] = partial(draw_pressure, case, name)
+            drawers[f"contact_{number}"] = partial(draw_pressure, case, name, up=up)
     paths = {name: stem.with_name(f"{stem.name}_{name}.png") for name in drawers}
     return {name: (path, drawers[name](path)) for name, path in paths.items()}
 

@@ -59,7 +59,7 @@ def preview_system(
     for case, stem in zip(system.cases.values(), file_names(system.cases), strict=True):
         page.heading(f"Load case: {case.name}")
         scene = model_scene(system, case, {each["name"]: each["at_mm"] for each in landmarks})
-        draw_overview(scene, path := context.folder / f"{stem}_model.png")
+        draw_overview(scene, path := context.folder / f"{stem}_model.png", context.up)
         page.picture(path, layout_caption(scene))
         cases.append({"name": case.name, **(listed := condition_summaries(system, case))})
         rows: list[list[Any]] = [
@@ -95,7 +95,7 @@ def add_regions(
     for size, stem in zip(sizes, file_names(regions), strict=True):
         if size["area_mm2"]:
             path = context.folder / f"region_{stem}.png"
-            draw_overview(region_scene(mesh, size["name"], regions[size["name"]]), path)
+            draw_overview(region_scene(mesh, size["name"], regions[size["name"]]), path, context.up)
             context.page.picture(path, f"The surface of the region '{size['name']}'.")
     return lines
 

@@ -144,7 +144,7 @@ class MeasuresTable(Table):
                 style.deformed is True or style.vectors,
             )
             pinned = context.inputs.agreed(slot, own) if chosen else own()
-            alike = evolve(style, **pinned)
+            alike = evolve(style, **pinned).upright(context.up)
             scenes[name] = alike, field_scene(case, alike)
         return Kept(self, case.name, context.choices, measured, scenes)
 

@@ -178,7 +178,7 @@ class Study(SolidStudy):
             if self.measures is not None:
                 kept.append(self.measures.keep(case, result.measured[case.name], styles, context))
         if states:
-            page.viewer = viewer_content(solution.system, states, weakest["name"])
+            page.viewer = viewer_content(solution.system, states, weakest["name"], context.up)
         if self.measures is not None and not context.choices:
             write_comparison({page.title: kept}, context)
         if (refined := result.convergence) is not None:

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from fossilfea.base import units
 from fossilfea.base.errors import InputError, SolveError, about, suggest
-from fossilfea.base.records import evolve
+from fossilfea.base.records import Floats, evolve
 from fossilfea.base.runtime.rehearsal import rehearsing
 from fossilfea.base.schema.derived import Keys
 from fossilfea.base.schema.table import Table
-from fossilfea.base.units import Length, Quantity
+from fossilfea.base.units import Direction, Length, Quantity
 from fossilfea.decks.read import brings_model
 from fossilfea.fem.joints.joint import Joint
 from fossilfea.fem.joints.ligament import Ligament
@@ -28,7 +28,7 @@ from fossilfea.studies.geometry.bodies import WithGeometry
 from fossilfea.studies.geometry.decks import completed, study_deck
 from fossilfea.studies.geometry.table import GeometryTable
 from fossilfea.studies.places import PlaceResolver, Where
-from fossilfea.studies.solid.figures import FigureTable
+from fossilfea.studies.solid.figures import FigureTable, upward
 from fossilfea.studies.solid.joints import JointTable, of_elements
 from fossilfea.studies.solid.materials import MaterialTable
 from fossilfea.studies.solid.rehearsal import solve_a_bar
@@ -99,11 +99,18 @@ class SolidStudy(WithGeometry, BaseStudy):
     """What acts on it."""
     case: list[CaseTable] = Field(default_factory=list)
     figure: list[FigureTable] = Field(default_factory=list)
+    up: Direction | None = None
+    """The direction that is up in every picture and in the viewer, like "+z". The default is the
+    first figure's `up`, or "+y" if a figure has a view such as "dorsal"."""
     verdict: VerdictTable = VerdictTable()
 
     @property
     def case_names(self) -> list[str]:
         return [case.name for case in self.case] or ["default"]
+
+    @property
+    def upward(self) -> Floats | None:
+        return upward(self.up, self.figure)
 
     def check(self, inputs: Inputs) -> None:
         resolver = self.geometry.check(inputs, self.region)
@@ -112,6 +119,8 @@ class SolidStudy(WithGeometry, BaseStudy):
         self.conditions(resolver)
         self.connections(resolver)
         self._each("figure", self.figure, lambda table: table.style(resolver))
+        if self.up is not None:
+            units.direction(self.up, "up")
         if self.verdict.margin is not None:
             units.positive(self.verdict.margin, units.LENGTH, "verdict: margin", or_zero=True)
         if self.verdict.length is not None:

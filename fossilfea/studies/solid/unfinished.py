@@ -65,7 +65,7 @@ def preview_unfinished(
         draft.faults.append(f"No support holds the piece at {at}. Join it, hold it or remove it.")
     landmarks, faults = resolver.landmarks_mm, list(dict.fromkeys(draft.faults))
     scene = layout_scene(draft.layout(landmarks))
-    draw_overview(scene, path := context.folder / "model.png")
+    draw_overview(scene, path := context.folder / "model.png", context.up)
     context.page.picture(path, layout_caption(scene), lead=True)
     lines = [*faults, *add_regions(mesh, regions, sizes, context)]
     if faults:

@@ -90,9 +90,8 @@ class Job:
         inputs.hashes()
         with temporary_folder() as scratch:
             folder, page = Path(scratch), Page(self.title)
-            context = Context(
-                inputs, folder, page, self.cells, self.full_output, self.workers, self.scheduler
-            )
+            sharing, up = (self.workers, self.scheduler), self.study.upward
+            context = Context(inputs, folder, page, self.cells, self.full_output, *sharing, up)
             outcome = self.study.run(context) if self.solving else self.study.inspect(context)
             names = visible_files(folder) if self.full_output else []
             files = {name: (folder / name).read_bytes() for name in names}

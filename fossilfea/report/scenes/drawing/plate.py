@@ -41,10 +41,10 @@ def frame_views(points_mm: Floats, views: Sequence[View]) -> list[Camera]:
     ]
 
 
-def draw_overview(scene: Scene, path: Path) -> None:
+def draw_overview(scene: Scene, path: Path, up: Floats | None) -> None:
     """Save the four usual views of a scene whose first shape is the specimen."""
     size = np.ptp(scene.shapes[0].points_mm, axis=0)
-    draw_plate(scene, [View.named(view, size) for view in overview(size)], path)
+    draw_plate(scene, [View.named(view, size, up) for view in overview(size)], path)
 
 
 def draw_plate(

@@ -32,8 +32,20 @@ class View:
     """Rows: to the right, up, and towards the viewer."""
 
     @classmethod
-    def named(cls, view: Direction, size: Floats) -> View:
-        """`view` is a name, or the direction to look from. `size` is the specimen's, by axis."""
+    def named(cls, view: Direction, size: Floats, up: Floats | None = None) -> View:
+        """`view` is a name, or the direction to look from. `size` is the specimen's, by axis.
+
+        `up` is up on the page, unless the view is along it.
+        """
+        found = cls._lying(view, size)
+        if up is None or abs(height := up @ (towards := found.axes[2])) > _ALONG:
+            return found
+        if height * _OBLIQUE.get(found.title, 0) < 0:  # the oblique view is from above
+            towards = towards - 2 * height * up
+        return cls._from(found.title, towards, up)
+
+    @classmethod
+    def _lying(cls, view: Direction, size: Floats) -> View:
         long, *across = np.eye(3)[np.argsort(-size, kind="stable")]
         name = view.strip().lower() if isinstance(view, str) else ""
         if name in _OBLIQUE:
@@ -44,7 +56,7 @@ class View:
             if towards[1] == 0:
                 return cls._from(name, towards, np.eye(3)[1])
             if name == "ventral":  # rolled over, so that it faces the same way as the dorsal view
-                return cls._from(name, towards, -cls.named("dorsal", size).axes[1])
+                return cls._from(name, towards, -cls._lying("dorsal", size).axes[1])
         elif name and name.lstrip("+-") not in {"x", "y", "z"}:
             known = [*_ANATOMICAL, *_OBLIQUE, *_AXES]
             raise InputError(f"There is no view '{name}'. {suggest(name, known)}")
@@ -54,17 +66,15 @@ class View:
         # The long axis lies across the page.
         return cls._from(name, towards, min(across[::-1], key=lambda up: abs(up @ towards)))
 
-    def upright(self, up: Floats | None) -> View:
-        """Turned on the page so that `up` is up, unless the view is along that."""
-        if up is None or abs(up @ self.axes[2]) > _ALONG:
-            return self
-        return self._from(self.title, self.axes[2], up)
-
     @classmethod
     def _from(cls, title: str, towards: Floats, up: Floats) -> View:
         right = np.cross(up, towards)
         axes = np.array([right, np.cross(towards, right), towards])
         return cls(title, axes / np.linalg.norm(axes, axis=1, keepdims=True))
+
+
+def is_anatomical(view: Direction) -> bool:
+    return isinstance(view, str) and view.strip().lower() in _ANATOMICAL
 
 
 def overview(size: Floats) -> list[str]:

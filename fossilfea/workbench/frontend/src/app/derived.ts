@@ -57,7 +57,7 @@ interface Found {
   faults: Fault[];
 }
 
-export const checked = new Loader<{ faults: Fault[]; runs: string[] }>();
+export const checked = new Loader<{ faults: Fault[]; runs: string[]; up?: Triple | null }>();
 export const specimen = new Loader<Found & { bodies: Body[] }>();
 export const layout = new Loader<Found & { shape?: Shape; elements: number; items: Item[] }>(true);
 /** Which of the study's specimens and variants is drawn. */

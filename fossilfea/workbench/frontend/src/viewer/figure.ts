@@ -16,6 +16,7 @@ import { element, showNumber, showTime } from "./text";
 
 const HELP =
   "Drag to turn it, and hold Shift to slide it. Click to read a value; the wheel then zooms.";
+const RAW = " These are the mesh's raw values, which can be far too high at single points.";
 const DECIMATED =
   " This surface is drawn with fewer points than were solved, and keeps its extremes.";
 
@@ -39,7 +40,13 @@ export function mount(figure: HTMLElement, packed: ArrayBuffer): void {
   const timing = element("label", "", "Time", time, timeText);
   const choosing = element("label", "", "Case", cases);
   const bar = [choosing, element("label", "", "Field", fields), bending, timing, reset, reading];
-  const caption = element("figcaption", "", HELP + (result.decimated ? DECIMATED : ""));
+  const caption = element(
+    "figcaption",
+    "",
+    HELP +
+      (result.states.some(({ failure }) => failure) ? RAW : "") +
+      (result.decimated ? DECIMATED : ""),
+  );
   figure.append(element("div", "ff-controls", ...bar), host, caption);
   figure.hidden = false;
   choosing.hidden = result.states.length < 2;
@@ -62,6 +69,7 @@ export function mount(figure: HTMLElement, packed: ArrayBuffer): void {
     reading.textContent = read?.reading ?? "";
     stage.show({
       parts: [{ shape, values }],
+      up: result.up,
       scale: { ...field, extremes: extremes(values) },
       marks: [...failureMark(result, shape, state), ...(read ? [read.mark] : [])],
     });

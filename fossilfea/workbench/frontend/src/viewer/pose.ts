@@ -12,12 +12,16 @@ export class Pose {
   readonly listeners = new Set<() => void>();
   readonly middle = new Vector3();
   private readonly size = new Vector3();
+  private up?: Vector3;
 
-  /** Keeps the view, unless this is plainly another specimen or another frame. */
-  fit(low: Vector3, high: Vector3, aspect: number): void {
+  /** Keeps the view, unless this is plainly another specimen, another frame or another way up. */
+  fit(low: Vector3, high: Vector3, aspect: number, upward?: Triple | null): void {
     const size = high.clone().sub(low);
     const middle = low.clone().add(high).divideScalar(2);
-    if (size.distanceTo(this.size) + middle.distanceTo(this.middle) < 0.25 * this.length) return;
+    const up = upward ? new Vector3(...upward) : undefined;
+    const moved = size.distanceTo(this.size) + middle.distanceTo(this.middle);
+    if (moved < 0.25 * this.length && (!up || this.up?.equals(up))) return;
+    this.up = up;
     this.size.copy(size);
     this.middle.copy(middle);
     this.length = Math.max(...size.toArray());
@@ -26,9 +30,9 @@ export class Pose {
 
   reset(aspect: number): void {
     const [long, wide, thin] = this.axesBySize();
-    this.lookFrom(
-      long.multiplyScalar(0.45).addScaledVector(wide, 0.7).addScaledVector(thin, 0.6).toArray(),
-    );
+    const oblique = long.multiplyScalar(0.45).addScaledVector(wide, 0.7).addScaledVector(thin, 0.6);
+    if (this.up && oblique.dot(this.up) < 0) oblique.reflect(this.up);
+    this.lookFrom(oblique.toArray());
     const reach = (way: Vector3) =>
       way.toArray().reduce((sum, x, i) => sum + Math.abs(x) * this.size.getComponent(i), 0);
     const across = reach(this.axis(0)) / Math.max(aspect, 1);
@@ -37,11 +41,12 @@ export class Pose {
     this.changed();
   }
 
-  /** The long axis lies across the stage, as it does in the stills. */
+  /** As in the stills, the study's `up` is up, or else the long axis lies across the stage. */
   lookFrom(direction: Triple): void {
     const towards = new Vector3(...direction).normalize();
     const [, wide, thin] = this.axesBySize();
-    const up = Math.abs(wide.dot(towards)) < Math.abs(thin.dot(towards)) ? wide : thin;
+    const lying = Math.abs(wide.dot(towards)) < Math.abs(thin.dot(towards)) ? wide : thin;
+    const up = this.up && Math.abs(this.up.dot(towards)) <= 0.95 ? this.up : lying;
     this.turn.setFromRotationMatrix(new Matrix4().lookAt(towards, new Vector3(), up));
     this.changed();
   }

@@ -24,6 +24,7 @@ export interface State {
 export interface Result extends Shape {
   decimated: boolean;
   first: number;
+  up?: Triple | null;
   states: State[];
 }
 

@@ -38,6 +38,7 @@ export interface Picture {
   marks?: Mark[];
   scale?: Scale;
   cut?: Cut;
+  up?: Triple | null;
   /** It takes the pose that another stage set, about its own middle if it lies elsewhere. */
   follows?: boolean;
 }
@@ -118,7 +119,8 @@ export class Stage {
       mesh.material.set(look, role === "face" ? undefined : plane, role === "coat" ? index : 0);
       if (!role && mesh.geometry.boundingBox) box.union(mesh.geometry.boundingBox);
     });
-    if (!box.isEmpty() && !picture.follows) this.pose.fit(box.min, box.max, this.aspect);
+    if (!box.isEmpty() && !picture.follows)
+      this.pose.fit(box.min, box.max, this.aspect, picture.up);
     box.getCenter(this.middle);
     this.legend.replaceChildren(...(scale ? [colourBar(scale)] : []));
     this.redraw();
@@ -270,8 +272,8 @@ export class Stage {
 function isSame(a: Picture, b: Picture): boolean {
   const arrays = ({ parts }: Picture) =>
     parts.flatMap(({ shape, values, colour }) => [shape, values, colour]);
-  const rest = ({ marks, cut, scale }: Picture) =>
-    JSON.stringify([marks, cut, scale && { ...scale, values: null }]);
+  const rest = ({ marks, cut, scale, up }: Picture) =>
+    JSON.stringify([marks, cut, up, scale && { ...scale, values: null }]);
   const [first, second] = [a, b].map(arrays);
   return (
     first.length === second.length &&

@@ -1,5 +1,5 @@
 import { useSignalEffect } from "@preact/signals";
-import { bodies, faults, isSolid, landmarks, layout, pose, specimen } from "../derived";
+import { bodies, checked, faults, isSolid, landmarks, layout, pose, specimen } from "../derived";
 import { Form } from "../forms/Form";
 import { studySchema } from "../forms/schema";
 import { Busy, Empty, Menu, Messages, Section, Select } from "../parts";
@@ -194,7 +194,7 @@ export function Model() {
         </Empty>
       ) : (
         <View
-          picture={modelPicture.value}
+          picture={{ ...modelPicture.value, up: checked.value.value?.up }}
           pose={pose}
           brush={isReadingPaint.value ? undefined : brush.value}
         >

@@ -45,6 +45,7 @@ export function Shown({ loaded, pane, range, pose, title, stageRef }: PaneProps)
         parts,
         cut,
         scale,
+        up: result?.up,
         follows: !stageRef,
         marks: [...ring, ...(read ? [read.mark] : [])],
       }}

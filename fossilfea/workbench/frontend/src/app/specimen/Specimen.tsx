@@ -1,5 +1,14 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Body, bodies, bodyPlace, isSolid, pose, type Scan, specimen } from "../derived";
+import {
+  type Body,
+  bodies,
+  bodyPlace,
+  checked,
+  isSolid,
+  pose,
+  type Scan,
+  specimen,
+} from "../derived";
 import { Form } from "../forms/Form";
 import { Text } from "../forms/inputs";
 import { List } from "../forms/lists";
@@ -167,7 +176,7 @@ export function Specimen() {
           {!needsUnit && <Form schema={schema} place={place} omit={[...SHOWN_APART, ...POSE]} />}
         </Section>
       </aside>
-      <View picture={{ parts, marks: landmarkMarks() }} pose={pose}>
+      <View picture={{ parts, marks: landmarkMarks(), up: checked.value.value?.up }} pose={pose}>
         {needsUnit && !specimen.busy.value && <Units place={place} length={Math.max(...size)} />}
         {specimen.busy.value ? (
           <Busy>{body ? "Bringing the specimen up to date" : "Reading the specimen"}</Busy>
