@@ -203,3 +203,22 @@ def test_missing_values_are_empty_and_whole_numbers_stay_whole(tmp_path):
 def test_a_repeated_unit_a_remark_and_a_total_are_not_data(extra):
     read = table(f"name,mass_kg\n,kg\na,1\nb,2\n{extra}")
     assert read.quantity("mass", units.MASS).tolist() == [1, 2]
+
+
+def test_a_long_table_is_written_as_a_short_one_is(tmp_path, monkeypatch):
+    random, count = np.random.default_rng(0), 300
+    edges = random.choice([1, 0, -0.0, -1, 1 - 1e-10, 1 - 2e-16, 9.87654321], count)
+    columns = {
+        "id": np.arange(count) * 7919 - 500,
+        "name": random.choice(["a,b", "é", "=1", ""], count),
+        "usual": random.normal(size=count) * 10.0 ** random.integers(-6, 11, count),
+        "wide": random.normal(size=count) * 10.0 ** random.integers(-90, 90, count),
+        "edges": edges * 10.0 ** random.integers(-8, 12, count),
+        "single": random.normal(size=count).astype("f4"),
+    }
+    odd = [np.full(count, value) for value in (np.nan, np.inf, 1e-200, 2**60, True)]
+    for table in (columns, *(columns | {"odd": column} for column in odd)):
+        for name, least in (("short.csv", np.inf), ("long.csv", 0)):
+            monkeypatch.setattr("fossilfea.base.tables.writing._CELLS_WORTH_A_KERNEL", least)
+            write_table(tmp_path / name, table, digits_of={"usual": 7})
+        assert (tmp_path / "long.csv").read_bytes() == (tmp_path / "short.csv").read_bytes()

@@ -6,7 +6,6 @@ VTK's own writer needs every array in memory at once, and crashes on a full disk
 from __future__ import annotations
 
 import os
-import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -66,12 +65,11 @@ def write_sections(
 
 def _compressed(array: NDArray[Any]) -> list[bytes]:
     """The format's header, and then the blocks."""
+    from imagecodecs import deflate_encode
+
     data = np.ascontiguousarray(array, array.dtype.newbyteorder("<")).ravel().view(np.uint8)
-    # Results hold no repeats but runs of zeros, and to look for others takes three times as long.
-    strategy = zlib.Z_RLE if array.dtype.kind == "f" else zlib.Z_DEFAULT_STRATEGY
-    blocks = []
-    for start in range(0, len(data), _BLOCK_BYTES):
-        packer = zlib.compressobj(1, strategy=strategy)
-        blocks.append(packer.compress(data[start : start + _BLOCK_BYTES].data) + packer.flush())
+    # This is libdeflate. It writes zlib's format, sooner and a tenth smaller than zlib does.
+    starts = range(0, len(data), _BLOCK_BYTES)
+    blocks = [bytes(deflate_encode(data[at : at + _BLOCK_BYTES], level=1)) for at in starts]
     header = [len(blocks), _BLOCK_BYTES, len(data) % _BLOCK_BYTES, *map(len, blocks)]
     return [np.array(header, "<u8").tobytes(), *blocks]
