@@ -208,6 +208,28 @@ def test_the_length_follows_the_input_and_the_specimen():
         failure(voxels, ff.Fixed(BASE), pull, length="0 mm")
 
 
+def scanned_rod(voxel_mm, radius_mm):
+    across, along = np.arange(-14, 14, voxel_mm) + 0.13, np.arange(0, 60, voxel_mm)
+    z, y, x = np.meshgrid(*(a + voxel_mm / 2 for a in (along, across, across)), indexing="ij")
+    values = np.clip(0.5 - (np.hypot(x, y) - radius_mm(z - 30)) / (1.5 * voxel_mm), 0, 1)
+    mesh = ff.mesh_scan(ff.Scan(values, (voxel_mm, "mm")), 0.5, element_size="5 mm")
+    return failure(
+        mesh, ff.Fixed(ff.End("-z", "1 mm")), ff.Force(ff.End("+z", "1 mm"), "5 kN", "+z")
+    )
+
+
+def test_a_coarse_scan_of_a_smooth_waist_hides_nothing():
+    assert scanned_rod(2, lambda z: 10 - 4 * np.exp(-((z / 12) ** 2))).blur_percent == 0
+
+
+@pytest.mark.slow
+def test_a_coarse_scan_of_a_notch_foresees_what_a_fine_one_finds():
+    coarse, fine = (scanned_rod(mm, lambda z: np.minimum(6 + abs(z), 10)) for mm in (2, 0.5))
+    assert fine.blur_percent is None and coarse.load_factor > 1.5 * fine.load_factor
+    foreseen = coarse.load_factor * (1 - coarse.blur_percent / 100)
+    assert foreseen == pytest.approx(fine.load_factor, rel=0.1)
+
+
 @pytest.mark.parametrize("length", [5, 1000])
 def test_a_stub_of_any_size_has_the_beams_stress(length):
     side = length / 4

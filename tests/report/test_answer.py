@@ -8,7 +8,7 @@ from shapes import block
 
 import fossilfea as ff
 from fossilfea.base.units import show_number
-from fossilfea.report.page.answer import solid_answer
+from fossilfea.report.page.answer import across_runs, solid_answer
 from fossilfea.report.scenes import failure_view
 from fossilfea.report.scenes.difference import values_on
 from fossilfea.report.scenes.drawing.marks import hidden
@@ -84,6 +84,16 @@ def test_a_figure_that_has_not_settled_or_is_near_one_says_so(pulled):
     assert "8%" in solid_answer(summary)["sentence"]
     summary["cases"][0]["failure"]["load_factor"] = 1.05
     assert solid_answer(summary)["sentence"].startswith("It is too close to call")
+
+
+def test_a_bone_that_would_fail_if_its_blurred_notch_is_sharp_is_not_said_to_hold(pulled):
+    summary = pulled.summary()
+    for factor, head in ((3.0, "It holds"), (1.5, "It is too close"), (0.8, "It does not hold")):
+        summary["cases"][0]["failure"] |= {"load_factor": factor, "blur_percent": 42.0}
+        said = solid_answer(summary)["sentence"]
+        assert said.startswith(head) and "lower the figure by as much as 45%" in said
+        runs = {"a": solid_answer(summary), "b": {"sentence": "It holds: b.", "safety_factor": 9}}
+        assert across_runs(runs)["sentence"].startswith("It is too close") == (factor == 1.5)
 
 
 def test_a_lever_has_the_bite_and_joint_forces_of_statics():

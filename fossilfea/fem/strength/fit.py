@@ -16,11 +16,34 @@ _USUAL_LENGTH_M, _OF_SPECIMEN = 0.5e-3, 0.02
 _FEWEST_SAMPLES = 12
 # Each step of a staircase is a notch, which a fit over fewer voxels takes for the specimen's own.
 _VOXELS_OVER_STEPS = 3
+# Stress goes as the length to minus this power: at the least in a notch, and at a crack's tip.
+_NOTCH_POWER, _CRACK_POWER = 0.15, 0.5
 
 
 def default_length_m(mesh: Mesh) -> float:
     least_m = mesh.resolution_m * (_VOXELS_OVER_STEPS if mesh.staircase else 1)
-    return max(least_m, min(_USUAL_LENGTH_M, _OF_SPECIMEN * float(mesh.size_m.max())))
+    return max(least_m, _tissue_length_m(mesh))
+
+
+def _tissue_length_m(mesh: Mesh) -> float:
+    return min(_USUAL_LENGTH_M, _OF_SPECIMEN * float(mesh.size_m.max()))
+
+
+def is_set_by_resolution(mesh: Mesh, length_m: float) -> bool:
+    return length_m == default_length_m(mesh) > 1.01 * _tissue_length_m(mesh)
+
+
+def blur_percent(mesh: Mesh, length_m: float, steepness: float) -> float | None:
+    """How far a safety factor would fall at the tissue's own length, if its notch is sharp.
+
+    `steepness` is the fit over `length_m`, divided by that over twice as far.
+    """
+    if not is_set_by_resolution(mesh, length_m):
+        return None
+    if steepness < 2**_NOTCH_POWER:
+        return 0.0
+    power = min(np.log2(steepness), _CRACK_POWER)
+    return float(100 * (1 - (_tissue_length_m(mesh) / length_m) ** power))
 
 
 class Fit:

@@ -9,6 +9,7 @@ import numpy as np
 
 from fossilfea.base.records import Ints, Mask
 from fossilfea.base.units import show_mm
+from fossilfea.fem.strength.fit import blur_percent
 from fossilfea.fem.strength.places import Places
 from fossilfea.fem.strength.search import MOST_SPOTS, Findings, Search
 from fossilfea.fem.strength.spot import TOLERANCE, Spot
@@ -135,13 +136,15 @@ class Judgement:
             uncertainty = max(uncertainty, share * self._search.estimate.energy_error)
         if part.spot is not None and part.spot.is_at_point_load:
             uncertainty = max(uncertainty, 1.0)
+        mesh, length_m = self._case.system.mesh, self._search.length_m
         return Failure(
             float(rating.load_factor[row]),
             MODES[rating.mode[row]],
             part.places.materials[part.places.material[row]].name,
             part.places.at_mm(row),
             float(rating.stress_MPa[row]),
-            self._search.length_m * 1e3,
+            length_m * 1e3,
             bool(uncertainty < TOLERANCE),
             100 * float(uncertainty),
+            blur_percent=part.spot and blur_percent(mesh, length_m, part.spot.steepness),
         )

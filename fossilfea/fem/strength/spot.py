@@ -11,6 +11,7 @@ from fossilfea.base.errors import SolveError
 from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.base.runtime.memory import memory_share_bytes
 from fossilfea.fem.strength.estimate import Estimate
+from fossilfea.fem.strength.fit import is_set_by_resolution
 from fossilfea.fem.strength.places import Places
 from fossilfea.fem.strength.state import State
 from fossilfea.fem.strength.submodel.part import Submodel
@@ -53,6 +54,7 @@ class Finding:
     gain: float
     """Its utilisation, over that of the mesh as it is."""
     uncertainty: float
+    steepness: float
 
 
 class Spot:
@@ -63,6 +65,8 @@ class Spot:
         self.uncertainty = abs(float(estimate.potential[site.row] / self.utilisation - 1))
         self.is_whole = False
         """Whether its submodel is the whole specimen."""
+        self.steepness = earlier.steepness if earlier else 1.0
+        """Its utilisation over that at twice the length, if a scan's resolution set the length."""
         self._nodes = estimate.places
         self._centre_m, self._material = (
             self._nodes.points_m[site.row],
@@ -103,7 +107,7 @@ class Spot:
         coarse = float(self._nodes.utilisation[self.row])
         if not (self._is_refined and coarse):
             return None
-        return Finding(self.utilisation / coarse, self.uncertainty)
+        return Finding(self.utilisation / coarse, self.uncertainty, self.steepness)
 
     def finish(self) -> None:
         """No more refinement. Its steps refer to it, so they would linger with their submodel."""
@@ -176,6 +180,10 @@ class Spot:
             reach_m, is_fine = max(0.8 * edge_m, 0.7 * length_m), edge_m <= first_m
             around = np.linalg.norm(reading.places.points_m - centre, axis=1) <= fitted_m
             roughness = float(np.sqrt(np.mean(reading.roughness[around] ** 2)))
+            if is_fine and is_set_by_resolution(site.state.layout.mesh, length_m):
+                wider = submodel.read(self._material, centre, 0.0, 2 * length_m, allowed)
+                eased = float(wider.places.utilisation.max()) if wider else used
+                self.steepness = used / eased if eased else 1.0
             if is_rising:
                 yield places, _FIRST_UNCERTAINTY
             elif last:

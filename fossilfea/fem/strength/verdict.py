@@ -88,6 +88,11 @@ class Failure:
     """How far finer elements might still move it."""
     joint: str | None = None
     """The joint whose layer fails, if it is no element that does."""
+    blur_percent: float | None = None
+    """How far a finer scan might lower `load_factor`, by showing a notch there to be sharp.
+
+    It is zero at a smooth place, and None unless the scan's resolution set `length_mm`.
+    """
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from fossilfea.report.page.phrases import Summary, listed, show_point
 # A load under this share of the largest does not count towards "the load".
 _SLIGHT = 0.01
 _ALIGNED = 0.95
+_TOO_CLOSE = "It is too close to call"
 _CLOSE_OF_LENGTH = 0.015
 _BUCKLING_BASIS = "rests on a flawless shape and its modulus, not on a strength"
 
@@ -30,7 +31,7 @@ def solid_answer(
     if (case := weakest_case(cases)) is None:
         return _unjudged(summary, cases)
     failure, factors = case["failure"], [_factor(each) for each in cases]
-    head = holds(factors, "load cases", failure["uncertainty_percent"])
+    head = holds(factors, "load cases", failure["uncertainty_percent"], if_sharp(failure))
     place = f"{_position(failure, case, summary)}{when and f', {when}'}"
     load = load or at_load(failure["load_factor"], case)
     which = f"in '{case['name']}', " * (len(cases) > 1)
@@ -52,6 +53,7 @@ def solid_answer(
         detail = (
             f"{which}it first fails {load}, in {failure['mode']}, {within}"
             f"{place}; {_certainty(failure)}, and {assuming(source['strength_source'])}"
+            f"{_blurred(failure)}"
         )
     return answer(
         head, detail + _unsettled(summary) + _left_out(summary, case), failure["load_factor"]
@@ -77,18 +79,32 @@ def across_runs(answers: Mapping[str, Summary]) -> dict[str, Any] | None:
     weakest = min(factors, key=factors.__getitem__)
     span = " to ".join(dict.fromkeys(show_number(f, 3) for f in (min(known), max(known))))
     head = holds(known, "runs" if len(known) == len(answers) else "runs that have a verdict")
-    head += f", with safety factors of {span}"
-    detail = head_and_detail(answers[weakest])[1]
+    own, detail = head_and_detail(answers[weakest])
+    head = (own if own == _TOO_CLOSE else head) + f", with safety factors of {span}"
     return answer(head, f"in the weakest, “{weakest}”, {detail}", factors[weakest]) | {
         "run": weakest
     }
 
 
-def holds(factors: Sequence[float], plural: str, uncertainty_percent: float | None = None) -> str:
-    """The opening words, for the safety factors of one or of several cases, runs or bones."""
-    failing = sum(factor < 1 for factor in factors)
-    if max(min(factors), 1 / min(factors)) < 1 + (uncertainty_percent or 0) / 100:
-        return "It is too close to call"
+def if_sharp(failure: Summary) -> float:
+    """The share of its load factor that would be left, if a notch that the scan blurs is sharp."""
+    return 1 - float(failure.get("blur_percent") or 0) / 100
+
+
+def holds(
+    factors: Sequence[float],
+    plural: str,
+    uncertainty_percent: float | None = None,
+    least_share: float = 1.0,
+) -> str:
+    """The opening words, for the safety factors of one or of several cases, runs or bones.
+
+    The lowest of them might truly be only `least_share` of itself.
+    """
+    failing, least = sum(factor < 1 for factor in factors), min(factors)
+    is_near = max(least, 1 / least) < 1 + (uncertainty_percent or 0) / 100
+    if is_near or least_share * least < 1 < least:
+        return _TOO_CLOSE
     if len(factors) == 1:
         return "It does not hold" if failing else "It holds"
     every = f"both {plural}" if len(factors) == 2 else f"all {len(factors):,} {plural}"
@@ -198,6 +214,15 @@ def _certainty(failure: Summary) -> str:
         "the figure has not settled"
         + (f", as {why} stopped the refinement" if why else "")
         + (f", so it may be out by {within} or more" if within else "")
+    )
+
+
+def _blurred(failure: Summary) -> str:
+    if not (percent := failure.get("blur_percent")):
+        return ""
+    return (
+        "; the scan is too coarse to show how sharp that place is, so a finer one could lower "
+        f"the figure by as much as {5 * math.ceil(percent / 5)}%"
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fossilfea.base.units import show_number, significant
-from fossilfea.report.page.answer import head_and_detail, holds, solid_answer
+from fossilfea.report.page.answer import head_and_detail, holds, if_sharp, solid_answer
 from fossilfea.report.page.phrases import Summary
 
 
@@ -21,7 +21,8 @@ def with_blow(answer: dict[str, Any], summary: Summary) -> dict[str, Any]:
     case = min(cases, key=lambda each: _share(each["blow"]))
     # Energy goes as the square of the load, and so has twice its uncertainty.
     uncertainty = 2 * case["failure"]["uncertainty_percent"]
-    head = holds([_share(each["blow"]) for each in cases], "load cases", uncertainty)
+    shares = [_share(each["blow"]) for each in cases]
+    head = holds(shares, "load cases", uncertainty, if_sharp(case["failure"]) ** 2)
     which = f"in '{case['name']}', " * (len(summary["cases"]) > 1)
     blow, detail = case["blow"], head_and_detail(solid_answer(summary, [case]))[1]
     sentence = (

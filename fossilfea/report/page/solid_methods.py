@@ -134,6 +134,11 @@ def _verdict(summary: Summary) -> Iterator[str]:
             "Hot spots were refined in local submodels, with the aim that the safety factor "
             f"change by under {100 * TOLERANCE:g}%."
         )
+    if any(failure.get("blur_percent") is not None for failure in failures):
+        yield (
+            "The scan's resolution, and not the tissue, set that radius, so the safety factor at "
+            "a notch errs high."
+        )
     supports = [support for case in summary["cases"] for support in case["supports"]]
     if any(support["type"] in ("fixed", "displacement") for support in supports):
         yield "At rigid supports, stress was judged with the reaction spread smoothly."
