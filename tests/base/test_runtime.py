@@ -6,10 +6,12 @@ import sys
 import time
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import fossilfea
 from fossilfea.base.errors import InputError, MeshingError, SolveError
 from fossilfea.base.files.reading import note_read, recording_reads
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.runtime.threads import both, even_bounds, run_ranges
 from fossilfea.base.runtime.worker_process import WorkerFailed, run_in_worker
@@ -83,3 +85,19 @@ def test_a_search_tree_in_a_cycle_is_not_listed_as_a_leak_on_leaving():
         "collect_less_often(); cycle = [igl.AABB()]; cycle.append(cycle); del cycle"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""
+
+
+def test_the_limit_on_blas_lasts_until_its_last_user_leaves():
+    def counts():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    first, second = one_blas_thread(), one_blas_thread()
+    with one_blas_thread():
+        pass  # which loads the libraries
+    with threadpool_limits(2, "blas"):
+        before = counts()
+        first.__enter__(), second.__enter__()
+        first.__exit__(None, None, None)
+        assert 1 in counts() or not before
+        second.__exit__(None, None, None)
+        assert counts() == before

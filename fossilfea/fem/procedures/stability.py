@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from fossilfea.base.records import Floats
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.fem.procedures.buckling import driving_stress_Pa, lowest_buckling
 from fossilfea.fem.procedures.large_deflection import LoadPath
 from fossilfea.fem.procedures.nonlinearity import Nonlinearity
@@ -45,6 +46,7 @@ class CaseStability:
         """The equations to which `linear_m` is the answer."""
         return self._system, self._case
 
+    @one_blas_thread()
     def examine(self, prestress: Prestress) -> None:
         """While the solver is at hand."""
         buckling, softening = lowest_buckling(prestress)

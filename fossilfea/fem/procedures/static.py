@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fossilfea.base.errors import ResultWarning, about, choose
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.runtime.memory import memory_share_bytes
 from fossilfea.base.runtime.progress import progress
 from fossilfea.fem.procedures.one_way.stability import solve_one_way
@@ -17,6 +18,7 @@ from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.fem.system.system import LoadCase, System
 
 
+@one_blas_thread()
 def solve_static(
     system: System,
     solver: str = "multigrid",
@@ -38,6 +40,7 @@ def solution_of(
     return Solution(system, cases, solver, warnings)
 
 
+@one_blas_thread()
 def solve_cases(
     system: System, solver: str, cache: SolverCache | None = None, deflection: Deflection = "small"
 ) -> dict[str, CaseResult]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from fossilfea.base.errors import warn_all
 from fossilfea.base.records import Floats, read_only
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.units import Quantity
 from fossilfea.fem.joints.connection import JointResult
 from fossilfea.fem.results.buckling import Buckling
@@ -191,6 +192,7 @@ class CaseResult:
             **volume_statistics(inside, volumes),
         }
 
+    @one_blas_thread()
     def verdict(
         self,
         regions: Mapping[str, Region] | None = None,

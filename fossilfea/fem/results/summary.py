@@ -10,6 +10,7 @@ import numpy as np
 
 from fossilfea.base.errors import ResultWarning
 from fossilfea.base.records import Floats
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.units import Quantity, show_number
 from fossilfea.fem.model.constraints import Restraint
 from fossilfea.fem.model.loads import AppliedLoad
@@ -27,6 +28,7 @@ from fossilfea.materials.material import Material
 _SUMMARISED = ("principal_stress_1", "principal_stress_3", "max_shear")
 
 
+@one_blas_thread()
 def summarise(
     system: System,
     cases: Mapping[str, CaseResult],

@@ -10,6 +10,7 @@ import numpy as np
 from fossilfea.base import units
 from fossilfea.base.errors import warn
 from fossilfea.base.records import Ints, Mask
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.units import Quantity
 from fossilfea.fem.strength.fit import default_length_m
@@ -28,6 +29,7 @@ _HOT_SPOTS, _NEAREST_SAMPLES = 5, 8
 _HOT_SPOT_SPACING_OF_LENGTH = 0.05
 
 
+@one_blas_thread()
 def check_strength(
     case: Stressed,
     regions: Mapping[str, Region],

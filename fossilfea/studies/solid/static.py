@@ -9,6 +9,7 @@ from typing import Any
 from fossilfea.base import units
 from fossilfea.base.errors import about
 from fossilfea.base.records import evolve
+from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.schema.derived import Keys
 from fossilfea.base.units import Quantity
 from fossilfea.fem.procedures.fracture.fracture import FractureSettings, solve_fracture
@@ -119,6 +120,7 @@ class Study(SolidStudy):
             model.system, resolver.named_regions(), context, landmarks=named_points(resolver)
         )
 
+    @one_blas_thread()
     def solve(self, inputs: Inputs) -> Solved:
         model, resolver, scaled = self._scaled_model(inputs)
         self._fracture_settings(model)
@@ -141,6 +143,7 @@ class Study(SolidStudy):
         refined = self._converge(solution, fractures, judged, inputs)
         return Solved(solution, resolver, summary, measured, refined, fractures)
 
+    @one_blas_thread()
     def write(self, result: Solved, context: Context) -> Outcome:
         solution, summary, page = result.solution, dict(result.summary), context.page
         summary = {"answer": with_blow(solid_answer(summary), summary), **summary}
