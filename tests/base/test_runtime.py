@@ -101,3 +101,11 @@ def test_the_limit_on_blas_lasts_until_its_last_user_leaves():
         assert 1 in counts() or not before
         second.__exit__(None, None, None)
         assert counts() == before
+
+
+def test_a_worker_is_not_given_the_libraries_of_an_opensim_that_a_parent_imported(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "simbody.py").touch()
+    monkeypatch.setenv("DYLD_LIBRARY_PATH", os.pathsep.join([str(tmp_path), "other"]))
+    assert run_in_worker(os.getenv, "DYLD_LIBRARY_PATH", timeout_s=120) == "other"

@@ -1,5 +1,7 @@
 """Pairs of features, each of which must know of the other."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import tifffile
@@ -8,18 +10,29 @@ from shapes import block
 
 import fossilfea as ff
 from fossilfea.base.records import evolve
+from fossilfea.base.schema.table import parse
 from fossilfea.fem.model.varying_loads import Varying
+from fossilfea.fem.results.by_body import body_summaries
 from fossilfea.geometry.bodies import together
 from fossilfea.geometry.formats.surfaces import read_surface
 from fossilfea.geometry.topology import split_polygons
-from fossilfea.measures import scale_loads
+from fossilfea.measures import converge, scale_loads
+from fossilfea.report.page.blow import blow_across_runs
+from fossilfea.report.page.document import Page
 from fossilfea.report.page.fracture import with_fracture
+from fossilfea.report.page.verdict import add_verdict
+from fossilfea.report.viewer.packing import unpack
 from fossilfea.studies.context import Inputs
+from fossilfea.studies.document.read import read_document
 from fossilfea.studies.geometry.alone import GeometryAlone
+from fossilfea.studies.geometry.table import GeometryTable
 from fossilfea.studies.places import write_patch
 from fossilfea.studies.run import load_study
 from fossilfea.studies.solid import picking
 from fossilfea.studies.solid.exporting import model_of_run
+from fossilfea.studies.solid.figures import FigureTable, styles_for
+from fossilfea.studies.solid.study import ConvergenceTable
+from fossilfea.workbench import specimen
 
 TWO_SIZES = """
 [[specimen]]
@@ -97,15 +110,21 @@ def test_a_patch_that_is_picked_on_a_warped_specimen_is_saved_unwarped(
     assert read_surface(path, "mm").points_m[:, 2] == pytest.approx(0.1)
 
 
-@pytest.mark.parametrize("more", ["", warp(1.01)], ids=["plain", "warped"])
-def test_a_label_that_only_a_joint_holds_is_kept(more, tmp_path):
+def jaw_and_tooth(tmp_path, more=""):
     labels = np.zeros((26, 14, 14), np.uint8)
     labels[2:14, 2:12, 2:12], labels[17:24, 2:12, 2:12] = 1, 2
     tifffile.imwrite(tmp_path / "scan.tif", labels)
     (path := tmp_path / "study.toml").write_text(
         '[geometry]\nsource = "scan.tif"\nvoxel_size = "1 mm"\n'
         f'labels = {{ 1 = "jaw", 2 = "tooth" }}\n{more}[[joint]]\nname = "j"\n'
+        'between = ["jaw", "tooth"]\ntype = "bonded"\n'
     )
+    return path
+
+
+@pytest.mark.parametrize("more", ["", warp(1.01)], ids=["plain", "warped"])
+def test_a_label_that_only_a_joint_holds_is_kept(more, tmp_path):
+    path = jaw_and_tooth(tmp_path, more)
     geometry = GeometryAlone.read(path, {}).geometry
     assert {*geometry.placed_specimen(Inputs(path), {})[0].labels} == {"jaw", "tooth"}
 
@@ -129,3 +148,71 @@ def test_a_fracture_load_does_not_overrule_the_verdict_on_a_blow():
     answer = {"sentence": "It does not hold under a blow of 9 J: x.", "safety_factor": 0.9}
     found = with_fracture({**answer, "blow": {}}, {"cases": [case]})
     assert found["sentence"].startswith("It does not hold under a blow of 9 J")
+
+
+def followed(model):
+    """The figures of a convergence study, on one mesh for every size."""
+    solution = model.solve()
+    with pytest.warns(ff.FossilFEAWarning, match="meshes-too-alike"):
+        study = converge(lambda _: solution, ["4 mm", "3 mm", "2 mm"])
+    return {trend.figure: trend.values[-1] for trend in study.trends}
+
+
+def test_convergence_follows_the_forces_in_joints_and_ligaments():
+    figures = followed(evolve(tied(1), deflection="small"))
+    shares = figures["force in the joint j (N)"], figures["tension in the ligament band (N)"]
+    assert min(shares) > 40 and sum(shares) == pytest.approx(100, rel=1e-3)
+
+
+def test_convergence_follows_a_safety_factor_that_buckling_limits():
+    bone = ff.Material("bone", "10 GPa", 0.0, strength=ff.Strength(compression="100 MPa"))
+    column, push = block((4, 4, 150), (1, 1, 12)), ff.Force(TOP, "10 N", "-z")
+    figures = followed(ff.Model(column, bone, ff.Fixed(FOOT), push))
+    euler_N = np.pi**2 * 10e3 * 4**4 / 12 / (2 * 150) ** 2
+    assert figures["safety factor, bone in whole specimen"] == pytest.approx(euler_N / 10, rel=0.02)
+
+
+def test_refined_regions_shrink_with_the_elements_of_a_convergence_study():
+    refine = [{"where": {"end": "+z", "depth": "5 mm"}, "element_size": "2 mm"}]
+    geometry = parse(GeometryTable, {"source": "a.stl", "element_size": "8 mm", "refine": refine})
+    table = parse(ConvergenceTable, {"element_sizes": ["16 mm", "8 mm", "4 mm"]})
+    assert table.at_size(geometry, "4 mm").refine[0]["element_size"] == (pytest.approx(1e-3), "m")
+
+
+def test_a_figure_never_takes_the_name_of_a_picture_of_fracture():
+    figures = [parse(FigureTable, {"name": name}) for name in ("damage", "fracture_curve")]
+    names = styles_for("default", figures, None)
+    assert len(names) == 2 and not {"damage", "fracture_curve"} & set(names)
+
+
+def test_the_workbench_shows_a_label_that_only_a_joint_holds(tmp_path):
+    path = jaw_and_tooth(tmp_path)
+    (body,) = unpack(specimen.describe(path, read_document(path), 0, None))["bodies"]
+    assert {*body["labels"]} == {"jaw", "tooth"}
+
+
+def test_a_layer_that_fails_out_of_proportion_does_not_scale_the_bodies_factors():
+    """Each body bears 1 MPa, whatever becomes of the layer."""
+    bone = ff.Material("bone", "20 GPa", 0.0, strength=ff.Strength(tension="100 MPa"))
+    seam = ff.Material("seam", "100 MPa", 0.0, strength=ff.Strength(tension="2 MPa"))
+    bodies, pull = stack(0, (1, 1, 1), (1, 1, 1)), ff.Force(TOP, "100 N", "+z")
+    model = ff.Model(bodies, bone, ff.Fixed(FOOT), pull, joints=joint("layer", material=seam))
+    case = model.solve(deflection="small").case()
+    failure = replace(case.verdict().failure, load_factor=3.0)
+    verdict = replace(case.verdict(), failure=failure, factors_along_path={"bone": 100, "seam": 3})
+    factors = [body["safety_factor"] for body in body_summaries(case, verdict).values()]
+    assert factors == pytest.approx([100, 100], rel=0.01)
+    add_verdict(page := Page(""), verdict.summary())
+    assert "it fails at 3 times them, and not at the 2 of the table" in str(vars(page))
+
+
+def test_the_worst_of_several_runs_under_a_blow_is_named_as_such():
+    answers = {
+        name: {
+            "sentence": f"It holds: it can store {stored} J.",
+            "blow": {"energy_J": 1, "stored_at_failure_J": stored},
+        }
+        for name, stored in zip("abc", (3, 2, 4), strict=True)
+    }
+    said = blow_across_runs(answers)["sentence"]
+    assert said.endswith("the best run can store 4 J, and the worst, “b”, can store 2 J.")
