@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+from pygments.lexers.special import TextLexer
+
 import fossilfea
 
 docs = Path(__file__).parent
@@ -22,7 +24,6 @@ extensions = [
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 4
-suppress_warnings = ["misc.highlighting_failure"]
 
 # Readers copy quoted values and --flags from the text.
 smartquotes = False
@@ -43,3 +44,7 @@ html_show_copyright = False
 html_copy_source = False
 # A page that is opened from disk cannot fetch them.
 html_show_search_summary = False
+
+
+def setup(app):
+    app.add_lexer("csv", TextLexer)
