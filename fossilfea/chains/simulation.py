@@ -114,18 +114,18 @@ def refine(
             trials.append(
                 Trial(motion.step_s, _watched(watch, motion), motion.energy.imbalance_percent)
             )
-            if not step_warnings(trials, longest_step):
+            if not reasons_unsettled(trials, longest_step):
                 break
         samples, stride = (2 * samples, stride) if samples < most_samples else (samples, 2 * stride)
-    unraised = step_warnings(trials, longest_step)
+    reasons = reasons_unsettled(trials, longest_step)
     jumps = [time for drive in drives for time in drive.jumps_s if time <= duration_s]
-    if unraised:
-        warnings = [_unsettled(motion.step_s, unraised, may_halve=halvings < affordable)]
+    if reasons:
+        warnings = [_unsettled(motion.step_s, reasons, may_halve=halvings < affordable)]
     else:
         warnings = _missed_peaks(motion, loads=not jumps)
     if jumps:
         warnings.append(_jump(min(jumps)))
-    return evolve(motion, trials=tuple(trials), settled=not unraised, warnings=tuple(warnings))
+    return evolve(motion, trials=tuple(trials), settled=not reasons, warnings=tuple(warnings))
 
 
 def _watched(watch: Watch, motion: Motion) -> Mapping[str, float]:
@@ -143,30 +143,30 @@ def _watched(watch: Watch, motion: Motion) -> Mapping[str, float]:
     return figures
 
 
-def step_warnings(trials: list[Trial], longest_step_s: float) -> list[str]:
+def reasons_unsettled(trials: list[Trial], longest_step_s: float) -> list[str]:
     """Why the last trial cannot be trusted yet."""
-    unraised = ["it is too long to follow the drive"] if trials[-1].step_s > longest_step_s else []
+    reasons = ["it is too long to follow the drive"] if trials[-1].step_s > longest_step_s else []
     if (imbalance := trials[-1].energy_imbalance_percent or 0) > TOLERANCE_PERCENT:
-        unraised.append(f"the energy is out by {show_percent(imbalance)}")
+        reasons.append(f"the energy is out by {show_percent(imbalance)}")
     figures = [trial.figures for trial in reversed(trials[-3:])]
     checks = [("last halving", TOLERANCE_PERCENT), ("halving before", _EARLIER_TOLERANCE_PERCENT)]
     for (fine, coarse), (which, tolerance) in zip(pairwise(figures), checks, strict=False):
         if fine is None or coarse is None:
-            return [*unraised, "a slightly coarser step diverged"]
-        unraised += [
+            return [*reasons, "a slightly coarser step diverged"]
+        reasons += [
             f"the {which} moved the {name} from {coarse[name]:.4g} to {value:.4g}"
             for name, value in fine.items()
             if not percent_apart(value, coarse[name]) < tolerance
         ]
-    return unraised if len(figures) == 3 else [*unraised, "it was not halved twice to check it"]
+    return reasons if len(figures) == 3 else [*reasons, "it was not halved twice to check it"]
 
 
-def _unsettled(step_s: float, unraised: list[str], *, may_halve: bool) -> ResultWarning:
+def _unsettled(step_s: float, reasons: list[str], *, may_halve: bool) -> ResultWarning:
     remedy = (
         "Allow more halvings" if may_halve else "A finer step takes too long, so shorten the run"
     )
     message = (
-        f"The answer may depend on the time step of {step_s:.3g} s: {'; '.join(unraised)}. "
+        f"The answer may depend on the time step of {step_s:.3g} s: {'; '.join(reasons)}. "
         f"Do not rely on it. {remedy}; if it still wanders, the motion is chaotic."
     )
     return ResultWarning("step-not-settled", message)

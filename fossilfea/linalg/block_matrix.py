@@ -94,11 +94,6 @@ class BlockMatrix:
         lower, diagonal = self.triangles()
         return lower + diagonal + lower.T
 
-    def by_node(self) -> Any:
-        """Both triangles, as a SciPy matrix in the mesh's own order."""
-        dofs = (3 * self.numbering.rows[:, None] + np.arange(3)).ravel()
-        return self.whole().tocsr()[dofs][:, dofs]
-
     def plus(self, other: Any) -> BlockMatrix:
         """The sum with a symmetric SciPy matrix by node. New neighbours renumber it."""
         blocks = other.tobsr(blocksize=(3, 3))

@@ -107,3 +107,9 @@ def test_a_chain_that_barely_moves_or_bears_nothing_raises_no_false_alarm(joint)
     motion = simulate(Chain([heavy], gravity="0 -9.81 m/s^2"), "0.5 s")
     assert motion.settled
     assert not motion.warnings
+
+
+def test_a_segment_that_is_named_by_a_number_can_be_a_parent():
+    chain = Chain([Segment(n, "1 kg", "1 m", parent=0 if n else None) for n in range(3)])
+    assert [segment.parent for segment in chain.segments] == ["ground", "0", "0"]
+    assert chain.index(2) == 2

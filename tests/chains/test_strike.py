@@ -137,7 +137,7 @@ def test_the_jolt_of_a_hard_stop_is_recorded():
     assert impact.touch > 400
 
 
-def test_the_balance_warnings_a_motion_that_is_wrong():
+def test_the_balance_shows_up_a_motion_that_is_wrong():
     impact = strike(*limb(), Target("8 kg", "200 N/mm"))
     faster = evolve(impact, target_speed_m_s=1.1 * impact.target_speed_m_s).imbalance_percent()
     assert faster["momentum"] == pytest.approx(10, rel=0.01)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matrices import by_node
 from scipy.spatial.transform import Rotation
 
 import fossilfea as ff
@@ -27,7 +28,7 @@ def test_kernels_agree_with_scikit_fem_for_any_stiffness(kind):
     solid = random_solid(kind)
     reference = solid.reference_tangent().toarray()
     scale = np.abs(reference).max()
-    assert np.abs(solid.tangent().by_node().toarray() - reference).max() < 1e-11 * scale
+    assert np.abs(by_node(solid.tangent()).toarray() - reference).max() < 1e-11 * scale
     moved = np.random.default_rng(2).normal(size=solid.mesh.points_m.shape)
     assert np.abs(solid.internal_force_N(moved).ravel() - reference @ moved.ravel()).max() < (
         1e-10 * scale

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matrices import by_node
 from shapes import block
 
 from fossilfea.base.records import evolve
@@ -28,7 +29,7 @@ def test_kernel_equals_the_scikit_fem_form_on_curved_elements(kind):
     mesh = evolve(mesh, points_m=mesh.points_m + 1e-3 * np.sin(100 * mesh.points_m[:, ::-1]))
     properties = assign(TWO_MATERIALS, mesh)
     ours, theirs = (
-        assemble(mesh, properties.law).by_node(),
+        by_node(assemble(mesh, properties.law)),
         skfem_stiffness(mesh, properties.law),
     )
     assert abs(ours - theirs).max() < 1e-12 * abs(theirs).max()

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from known_vibrations import worst_times_s
 from shapes import block
 
 import fossilfea as ff
@@ -146,7 +147,7 @@ def test_peaks_equal_those_of_going_through_every_instant(cantilever):
 def test_the_weakest_instant_is_a_case_when_it_is_not_the_peak():
     pull = ff.over_time.Varying(ff.Force(TIP, "0 0 1000 N"), "0 1 2 s", [-1, 0, 0.8])
     response = ff.Model(block(), BONE, GUIDED, pull).solve_over_time()
-    assert response.worst_times_s == {"peak": 0, "weakest bone": 2}
+    assert worst_times_s(response) == {"peak": 0, "weakest bone": 2}
     assert response.safety_factor["bone"] == pytest.approx(100 / 8)
     assert len(response.deflections) == 1
 

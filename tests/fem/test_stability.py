@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from known_answers import DEGREES, YOUNG
 from known_stability import BEAM, FOOT, TOP, solved, tip_mm
+from matrices import by_node
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 from shapes import block
@@ -59,7 +60,7 @@ def test_the_tangent_is_the_derivative_of_the_force(kind):
     solid = CorotationalSolid(system.mesh, system.solid.law)
     ahead, behind = (solid.internal_force_N(moved + h * trial) for h in (0.01, -0.01))
     known = (ahead - behind).ravel() / 0.02
-    ours = solid.tangent(moved).by_node() @ trial.ravel()
+    ours = by_node(solid.tangent(moved)) @ trial.ravel()
     assert np.allclose(ours, known, atol=1e-5 * np.abs(known).max())
 
 

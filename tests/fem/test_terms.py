@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 import skfem
+from matrices import by_node
 from shapes import block
 from skfem.helpers import ddot, dot, sym_grad, trace
 
@@ -35,7 +36,7 @@ def in_our_order(part, matrix):
 def test_the_solids_force_and_tangent_are_the_forms(kind):
     mesh = block(cells=(2, 2, 2), kind=kind, jitter=0.2)
     solid = Solid(mesh, assign([BONE, ff.COMPACT.within(ff.End("+z", "50 mm"))], mesh).law)
-    assert_term_is(solid, solid.reference_tangent(), solid.tangent().by_node())
+    assert_term_is(solid, solid.reference_tangent(), by_node(solid.tangent()))
 
 
 def test_the_isotropic_tangent_is_hookes_law():

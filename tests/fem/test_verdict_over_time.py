@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from known_vibrations import worst_times_s
 from shapes import block
 
 import fossilfea as ff
@@ -25,7 +26,7 @@ def test_the_criterion_picks_an_instant_at_which_no_single_stress_peaks():
     ]
     cube = block((10, 10, 10), (1, 1, 1), "hexahedron20")
     response = ff.Model(cube, ff.COMPACT, rollers, loads).solve_over_time()
-    assert response.worst_times_s == {"peak": 2, "weakest compact": 3}
+    assert worst_times_s(response) == {"peak": 2, "weakest compact": 3}
     assert response.failure.load_factor == pytest.approx(1 / (50 / 133 + 40 / 193), rel=1e-3)
 
 
@@ -38,7 +39,7 @@ def test_the_raw_peak_at_a_clamp_hides_no_other_instant():
     loads = [Varying(load, "0 1 2 3 s", [0, 1, 0, 0]) for load in first]
     loads += [Varying(load, "0 1 2 3 s", [0, 0, 1, 0]) for load in second]
     response = ff.Model(bar, ff.COMPACT, ff.Fixed(BASE), loads).solve_over_time()
-    assert response.worst_times_s == {"peak": 1, "weakest compact": 2}
+    assert worst_times_s(response) == {"peak": 1, "weakest compact": 2}
     assert response.safety_factor["compact"] == pytest.approx(133 / 117, rel=0.05)
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from known_vibrations import BASE, BED_ANGULAR, BONE, SOUND_M_S, TIP, motion_m, on_a_bed
+from matrices import by_node
 from scipy import linalg
 from shapes import block
 
@@ -91,7 +92,7 @@ def test_the_modes_left_out_change_no_more_than_is_reported(supports, duration, 
     )
     whole = model.solve_transient(modes=(162 if supports is None else 183), until="2 ms")
     assert whole.truncation_percent == 0
-    stiffness = assemble(whole.mesh, whole.system.solid.law).by_node()
+    stiffness = by_node(assemble(whole.mesh, whole.system.solid.law))
     times = np.linspace(0, 2e-3, 150)
 
     def sizes(moved):

@@ -185,3 +185,7 @@ VIBRATIONS = {
     shock_spectrum: ["tetra10"],
     time_stepping: ["tetra10"],
 }
+
+
+def worst_times_s(response):
+    return {name: response.time_s[each.row] for name, each in response.governing().items()}

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matrices import by_node
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 from shapes import block
@@ -83,9 +84,9 @@ def test_a_matrix_keeps_every_bit_of_its_blocks():
     chain = Pattern.of([0, *range(100)], range(99), 100)
     matrix = BlockMatrix.from_half(chain, blocks)
     half = sparse.bsr_array((blocks, chain.columns, chain.starts), shape=(300, 300))
-    assert (matrix.by_node() != half + half.T).nnz == 0
+    assert (by_node(matrix) != half + half.T).nnz == 0
     assert (
-        matrix.plus((half + half.T) / 3).by_node() != half + half.T + (half + half.T) / 3
+        by_node(matrix.plus((half + half.T) / 3)) != half + half.T + (half + half.T) / 3
     ).nnz == 0
     assert not BlockMatrix.from_half(chain, blocks * 1e-200).lower.joined().any()
 
@@ -108,7 +109,7 @@ def test_the_coarse_matrix_is_scipys_triple_product_with_the_held_one(threads):
     assert moved[far] == pytest.approx(modes[far], abs=1e-6)
     coarse, _ = transfer.coarsened(matrix, *held)
     expected = (before.T @ matrix.held(*held).whole() @ before).toarray()
-    assert np.abs(coarse.by_node().toarray() - expected).max() < 1e-6 * expected.max()
+    assert np.abs(by_node(coarse).toarray() - expected).max() < 1e-6 * expected.max()
 
 
 def slivered():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import tifffile
 from jointed import BONE, FOOT, TOP, joint, stack
+from known_vibrations import worst_times_s
 from shapes import block
 
 import fossilfea as ff
@@ -94,7 +95,7 @@ def test_a_layer_is_judged_at_its_own_worst_instant():
     model = ff.Model(bodies, bone, ff.Fixed(FOOT), loads, joints=layer, deflection="small")
     response = model.solve_over_time(transient=False)
     assert response.failure.load_factor == pytest.approx(0.5, rel=1e-3)
-    assert response.worst_times_s["weakest seam"] == 3
+    assert worst_times_s(response)["weakest seam"] == 3
 
 
 def test_a_patch_that_is_picked_on_a_warped_specimen_is_saved_unwarped(

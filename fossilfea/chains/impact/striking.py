@@ -15,7 +15,7 @@ from fossilfea.chains.impact.run import Aim, Run
 from fossilfea.chains.impact.target import Bending, Face, Target
 from fossilfea.chains.model.chain import Chain
 from fossilfea.chains.motion import Trial
-from fossilfea.chains.simulation import step_warnings
+from fossilfea.chains.simulation import reasons_unsettled
 
 _SWING_SAMPLES, _SWING_STRIDE = 400, 8
 _BLOW_SAMPLES, _BLOW_STRIDE = 80, 2
@@ -56,10 +56,10 @@ def strike(chain: Chain, aim: Aim, target: Target | Face, bending: Bending | Non
             impact.motion.energy.imbalance_percent, impact.imbalance_percent()["energy"]
         )
         trials.append(Trial(impact.motion.step_s, figures, imbalance))
-        if not (unraised := step_warnings(trials, math.inf)):
+        if not (reasons := reasons_unsettled(trials, math.inf)):
             break
-    message = f"The strike may depend on the time step: {'; '.join(unraised)}. Do not rely on it."
-    warnings = [ResultWarning("step-not-settled", message)] if unraised else []
+    message = f"The strike may depend on the time step: {'; '.join(reasons)}. Do not rely on it."
+    warnings = [ResultWarning("step-not-settled", message)] if reasons else []
     for finer in _FINER_RECORDS:
         if _missed(impact) > _MOST_MISSED:
             impact = _strike_once(start(), target, swing_s, halving, finer)
@@ -70,7 +70,7 @@ def strike(chain: Chain, aim: Aim, target: Target | Face, bending: Bending | Non
         )
         warnings.append(ResultWarning("peak-between-samples", message))
     motion = evolve(
-        impact.motion, trials=tuple(trials), settled=not unraised, warnings=tuple(warnings)
+        impact.motion, trials=tuple(trials), settled=not reasons, warnings=tuple(warnings)
     )
     return evolve(impact, motion=motion)
 

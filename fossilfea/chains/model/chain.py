@@ -158,7 +158,7 @@ class Segment:
                 else units.positive(inertia, units.INERTIA, "inertia"),
                 centre_m=(length_m / 2, 0.0) if centre is None else _point(centre, "centre"),
                 joint=joint or Hinge(),
-                parent=parent,
+                parent=None if parent is None else str(parent),
                 at_m=None if at is None else _point(at, "at"),
                 contacts=list_of(contacts, Contact, "contacts"),
             )
@@ -225,9 +225,9 @@ class Chain:
             Counted from zero.
         """
         names = [segment.name for segment in self.segments]
-        if name not in names:
+        if str(name) not in names:
             raise InputError(f"There is no segment '{name}'. {suggest(str(name), names)}")
-        return names.index(name)
+        return names.index(str(name))
 
     def __repr__(self) -> str:
         mass = sum(segment.mass_kg for segment in self.segments)

@@ -140,13 +140,8 @@ class Response:
         return self.at((self.peak_time_s, "s"), "peak")
 
     @property
-    def worst_times_s(self) -> Mapping[str, float]:
-        """The time of the "peak" von Mises stress, and any other when a material is weakest."""
-        return {name: float(self.time_s[each.row]) for name, each in self.governing().items()}
-
-    @property
     def cases(self) -> Mapping[str, CaseResult]:
-        """The results at those worst times."""
+        """The results at the "peak" of von Mises stress, and whenever a material is weakest."""
         return {name: each.case for name, each in self.governing().items()}
 
     @property
