@@ -146,11 +146,12 @@ def incidence(nodes: Ints, node_count: int, values: Floats | None = None) -> Any
 
 def stacked_incidence(blocks: Sequence[Ints], node_count: int) -> Any:
     """As `incidence` with ones, for cells of several types in turn."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array, get_index_dtype
 
     sizes = np.concatenate([np.full(len(nodes), nodes.shape[1]) for nodes in blocks])
     columns = np.concatenate([nodes.ravel() for nodes in blocks])
-    entries = np.ones(len(columns), dtype=np.float32), columns, np.append(0, np.cumsum(sizes))
+    starts = np.append(0, np.cumsum(sizes)).astype(get_index_dtype(maxval=len(columns)))
+    entries = np.ones(len(columns), dtype=np.float32), columns, starts
     return csr_array(entries, shape=(len(sizes), node_count))
 
 

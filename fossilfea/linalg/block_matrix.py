@@ -17,6 +17,7 @@ from fossilfea.linalg.numbering import Numbering
 from fossilfea.linalg.pattern import Pattern
 from fossilfea.linalg.simd import add_to, as_rows, block_at, transposed
 from fossilfea.linalg.split_blocks import SplitBlocks, zero_blocks
+from fossilfea.linalg.vectors import reordered
 
 Arrays = tuple[Ints, Ints, SplitBlocks, Floats]
 Held = tuple[Ints, Floats]
@@ -65,7 +66,8 @@ class BlockMatrix:
 
     def times_by_node(self, x: Floats) -> Floats:
         """The product, where both vectors are in the mesh's own order."""
-        return np.take(self @ np.take(x, self.numbering.nodes, axis=0), self.numbering.rows, axis=0)
+        by_row = reordered(as_rows(x, len(self)), self.numbering.nodes)
+        return reordered(self @ by_row, self.numbering.rows)
 
     def magnitudes_times(self, x: Floats) -> Floats:
         """|A| |x|, which bounds the rounding error of A x."""

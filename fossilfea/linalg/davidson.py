@@ -7,16 +7,20 @@ several, and it can stop as soon as the eigenvalue is known to be too small to m
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from fossilfea.base.records import Floats
 from fossilfea.base.runtime.progress import progress
+from fossilfea.base.runtime.threads import Result, shared_out
 from fossilfea.linalg.conjugate_gradients import Operator
 
 # The basis takes 24 bytes an unknown for each of its vectors, so a large model has a narrower one.
-_WIDTH, _NARROW_WIDTH, _LARGE = 12, 6, 500_000
+# Until the value passes the floor, it has only the best vector, the last step and the new one.
+_WIDTH, _NARROW_WIDTH, _LEAST_WIDTH, _LARGE = 12, 6, 3, 500_000
+_NUMBERS_AT_A_TIME = 50_000
 # A shape with next to no share in the first guess needs some steps to show itself.
 _FEWEST_STEPS, _MOST_STEPS = 14, 500
 _TOLERANCE, _TOLERANCE_BELOW_FLOOR = 3e-3, 0.25
@@ -32,42 +36,72 @@ class Eigenpair:
 
 
 def largest_eigenpair(
-    operator: Operator, stiffness: Operator, precondition: Operator, start: Floats, floor: float
+    operator: Operator, stiffness: Operator, precondition: Operator, forces: Floats, floor: float
 ) -> Eigenpair:
-    """`precondition` is nearly the inverse of K. Below `floor`, a value is found only roughly."""
-    width = _NARROW_WIDTH if start.size > _LARGE else _WIDTH
-    basis, pushed, applied = np.empty((3, width, start.size))
+    """From the answer to these `forces`, by `precondition`, which is nearly the inverse of K.
+
+    Below `floor`, a value is found only roughly.
+    """
+    shape, is_large, new = forces.shape, forces.size > _LARGE, precondition(forces).ravel()
+    width = _NARROW_WIDTH if is_large else _WIDTH
+    basis, pushed, applied = every = np.empty((3, width, forces.size))
+    del forces
     projected, count = np.empty((width, width)), 0
-    new, best, value, converged = start, np.empty(0), 0.0, True
+    best, value, converged = np.empty(0), 0.0, True
     with progress("Looking for buckling") as done:
         for step in range(1, _MOST_STEPS + 1):
-            shares = pushed[:count] @ new.ravel()
-            basis[count] = new.ravel() - shares @ basis[:count]
-            basis[count] -= (pushed[:count] @ basis[count]) @ basis[:count]  # what rounding left
-            pushed[count] = stiffness(basis[count].reshape(start.shape)).ravel()
+            basis[count], shares = new, _dots(pushed[:count], new)
+            del new
+            _subtract(basis[count], shares, basis[:count])
+            _subtract(basis[count], _dots(pushed[:count], basis[count]), basis[:count])  # rounding
+            pushed[count] = stiffness(basis[count].reshape(shape)).ravel()
             if not (energy := basis[count] @ pushed[count]) > _DEPENDENT * (shares @ shares):
                 break  # the basis holds the answer already
-            basis[count] /= np.sqrt(energy)
-            pushed[count] /= np.sqrt(energy)
-            applied[count] = operator(basis[count].reshape(start.shape)).ravel()
-            row = basis[: count + 1] @ applied[count]
+            every[:2, count] *= 1 / np.sqrt(energy)
+            applied[count] = operator(basis[count].reshape(shape)).ravel()
+            row = _dots(basis[: count + 1], applied[count])
             projected[count, : count + 1] = projected[: count + 1, count] = row
             count += 1
             values, mixes = np.linalg.eigh(projected[:count, :count])
             last, best, value = np.append(best, 0), mixes[:, -1], float(values[-1])
-            residual = best @ applied[:count] - value * (best @ pushed[:count])
-            new = precondition(residual.reshape(start.shape))
-            left = np.sqrt(abs(residual @ new.ravel()))
+            residual = np.zeros(basis.shape[1])
+            _subtract(residual, -best, applied[:count])
+            _subtract(residual, value * best, pushed[:count])
+            new = precondition(residual.reshape(shape)).ravel()
+            left = np.sqrt(abs(residual @ new))
+            del residual
             allowed = max(_TOLERANCE * max(value, floor), _TOLERANCE_BELOW_FLOOR * (floor - value))
             if left <= min(allowed, max(value, floor)) * (1 if step >= _FEWEST_STEPS else _EARLY):
                 break
             done(step / (step + 2 * _FEWEST_STEPS))
-            if count == width:
-                kept = np.linalg.qr(np.column_stack([mixes[:, -width // 3 :], last]))[0]
-                count, best = kept.shape[1], best @ kept
-                for vectors in (basis, pushed, applied):
-                    vectors[:count] = kept.T @ vectors
-                projected[:count, :count] = kept.T @ projected @ kept
+            if count >= (_LEAST_WIDTH if is_large and value <= floor else width):
+                kept = np.linalg.qr(np.column_stack([mixes[:, -(count // 3) :], last]))[0]
+                _restart(every[:, :count], kept)
+                within = kept.T @ projected[:count, :count] @ kept
+                count, best = len(within), best @ kept
+                projected[:count, :count] = within
         else:
             converged = False
-    return Eigenpair(value, (best @ basis[:count]).reshape(start.shape), converged)
+    return Eigenpair(value, (best @ basis[:count]).reshape(shape), converged)
+
+
+def _in_parts(work: Callable[[slice], Result], size: int) -> list[Result]:
+    """Parts that stay in the cache, shared among the threads."""
+    starts = range(0, size, _NUMBERS_AT_A_TIME)
+    return shared_out(work, ([slice(start, start + _NUMBERS_AT_A_TIME)] for start in starts))
+
+
+def _dots(vectors: Floats, x: Floats) -> Floats:
+    total: Floats = np.sum(_in_parts(lambda part: vectors[:, part] @ x[part], len(x)), axis=0)
+    return total
+
+
+def _subtract(x: Floats, amounts: Floats, vectors: Floats) -> None:
+    _in_parts(lambda part: np.subtract(x[part], amounts @ vectors[:, part], x[part]).size, len(x))
+
+
+def _restart(every: Floats, kept: Floats) -> None:
+    def mix(part: slice) -> None:
+        every[:, : kept.shape[1], part] = kept.T @ every[..., part]
+
+    _in_parts(mix, every.shape[2])

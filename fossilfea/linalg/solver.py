@@ -17,6 +17,7 @@ from fossilfea.linalg.conjugate_gradients import TOLERANCE, Convergence, conjuga
 from fossilfea.linalg.factoring import Preconditioner, factor
 from fossilfea.linalg.multigrid import multigrid
 from fossilfea.linalg.simd import WIDTH
+from fossilfea.linalg.vectors import reordered
 
 # Up to this size, extra digits and an exact factorisation both cost little.
 _SMALL_DOFS = 60_000
@@ -104,7 +105,7 @@ class MultigridSolver:
     def precondition(self, forces_N: Floats) -> Floats:
         """One cycle, or an exact solve if a load has needed that."""
         numbering, inverse = self._matrix.numbering, vars(self).get("_exact", self._cycle)
-        return np.take(inverse(np.take(forces_N, numbering.nodes, axis=0)), numbering.rows, axis=0)
+        return reordered(inverse(reordered(forces_N, numbering.nodes)), numbering.rows)
 
     def _together(self, loads: list[tuple[Floats, Floats]]) -> Iterator[tuple[Floats, Convergence]]:
         wide = np.zeros((len(self._matrix), 3, WIDTH))

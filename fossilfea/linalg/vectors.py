@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from fossilfea.base.records import Floats
+from fossilfea.base.records import Floats, Ints
 from fossilfea.base.runtime.kernels import kernel
 from fossilfea.base.runtime.threads import even_bounds, run_ranges
 from fossilfea.linalg.simd import at, no_terms, put, summed
@@ -35,6 +35,13 @@ def advance(u: Floats, residual: Floats, step: Floats, search: Floats, pushed: F
     """u += step * search and residual -= step * pushed. It returns the residual's norms."""
     work = partial(_advance, u, residual, _as_row(step, u), search, pushed)
     return np.sqrt(_total(run_ranges(work, _bounds(u))))
+
+
+def reordered(x: Floats, rows: Ints) -> Floats:
+    """x[rows], for rows that are known to be there."""
+    out = np.empty((len(rows), *x.shape[1:]), x.dtype)
+    run_ranges(lambda a, b: np.take(x, rows[a:b], 0, out[a:b], "clip"), _bounds(out))
+    return out
 
 
 def _bounds(x: Floats) -> list[int]:

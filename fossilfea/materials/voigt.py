@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from fossilfea.base.records import Floats, read_only
-from fossilfea.base.runtime.kernels import kernel
+from fossilfea.base.runtime.kernels import kernel, kernel_part
 from fossilfea.base.runtime.threads import even_bounds, run_ranges
 
 AS_MATRIX = np.array([[0, 3, 5], [3, 1, 4], [5, 4, 2]])
@@ -16,7 +16,7 @@ FIRST, SECOND = np.array([0, 1, 2, 0, 1, 2]), np.array([0, 1, 2, 1, 2, 0])
 """The two axes of each component."""
 ENGINEERING = np.array([1.0, 1, 1, 2, 2, 2])
 """What turns a strain tensor's components into engineering strains."""
-_MOST_TURNS = 30
+_LEAST_ROWS_FOR_A_THREAD = 20_000
 
 
 def in_axes(tensors: Floats, axes: Floats) -> Floats:
@@ -38,28 +38,51 @@ def principal_values(tensor: Floats) -> Floats:
     """From the greatest to the least."""
     rows = read_only(tensor, float).reshape(-1, 6)
     values = np.empty((len(rows), 3))
-    run_ranges(partial(_fill_principal_values, rows, values), even_bounds(len(rows)))
+    bounds = even_bounds(len(rows), _LEAST_ROWS_FOR_A_THREAD)
+    run_ranges(partial(_fill_principal_values, rows, values), bounds)
     return values.reshape(*tensor.shape[:-1], 3)
 
 
 @kernel
 def _fill_principal_values(tensors: Floats, values: Floats, start: int, stop: int) -> None:
-    """Jacobi's rotations. The cubic's closed form loses half its digits in uniaxial stress."""
     for row in range(start, stop):
-        xx, yy, zz, xy, yz, zx = tensors[row]
-        negligible = 1e-17 * (abs(xx) + abs(yy) + abs(zz) + abs(xy) + abs(yz) + abs(zx))
-        for _ in range(_MOST_TURNS):
-            if abs(xy) + abs(yz) + abs(zx) <= negligible:
-                break
-            if abs(xy) > negligible / 3:
-                ratio = (yy - xx) / (2 * xy)
-                tan = math.copysign(1.0, ratio) / (abs(ratio) + math.sqrt(1 + ratio * ratio))
-                cos = 1 / math.sqrt(1 + tan * tan)
-                xx, yy, xy = xx - tan * xy, yy + tan * xy, 0.0
-                zx, yz = cos * (zx - tan * yz), cos * (yz + tan * zx)
-            # Renaming the axes brings the next pair forward.
-            xx, yy, zz, xy, yz, zx = yy, zz, xx, yz, zx, xy
-        values[row, 0], values[row, 2] = max(xx, yy, zz), min(xx, yy, zz)
+        xx, yy, zz = tensors[row, 0], tensors[row, 1], tensors[row, 2]
+        xy, yz, zx = tensors[row, 3], tensors[row, 4], tensors[row, 5]
+        shear, mean = abs(xy) + abs(yz) + abs(zx), (xx + yy + zz) / 3
+        size = abs(xx) + abs(yy) + abs(zz) + shear
+        if not size < math.inf:
+            xx = yy = zz = math.nan
+        elif shear > max(1e-17 * size, 1e-300):
+            a, b, c = (xx - mean) / size, (yy - mean) / size, (zz - mean) / size
+            apart, gap = _of_deviator(a, b, c, xy / size, yz / size, zx / size)
+            xx = mean + size * apart
+            yy, zz = mean - size * (apart / 2 - gap), mean - size * (apart / 2 + gap)
+        values[row, 0], values[row, 2] = max(max(xx, yy), zz), min(min(xx, yy), zz)
         values[row, 1] = max(min(xx, yy), min(max(xx, yy), zz))
-        if not negligible < math.inf:
-            values[row] = math.nan
+
+
+@kernel_part
+def _of_deviator(
+    xx: float, yy: float, zz: float, xy: float, yz: float, zx: float
+) -> tuple[float, float]:
+    """The principal value that stands apart, and half of the gap between the other two.
+
+    The cubic would lose half the digits of two that are alike, as in uniaxial stress. So their gap
+    is the size of what is left of the tensor, once the first has been projected out.
+    """
+    a, d = xx * xx + xy * xy + zx * zx, zx * yz - xy * zz  # these six are its square
+    b, e = yy * yy + xy * xy + yz * yz, xy * zx - yz * xx
+    c, f = zz * zz + yz * yz + zx * zx, xy * yz - zx * yy
+    second, third = (a + b + c) / 2, (a * xx + b * yy + c * zz + 2 * (d * xy + e * yz + f * zx)) / 3
+    radius = math.sqrt(second / 3)
+    lode = min(abs(third) / (2 * radius * radius * radius), 1.0)
+    root = 1.73205 + lode * (0.3245 - 0.0566 * lode)
+    for _ in range(3):  # Newton's method on t³ - 3 t = 2 cos 3θ
+        root = 2 * (root * root * root + lode) / (3 * root * root - 3)
+    apart = math.copysign(root * radius, third)
+    square = -1.5 * apart / (3 * apart * apart - second)
+    own, unit = 1 + square * apart, apart / 2 + square * (apart * apart - second)
+    a, d = square * a + own * xx + unit, square * d + own * xy
+    b, e = square * b + own * yy + unit, square * e + own * yz
+    c, f = square * c + own * zz + unit, square * f + own * zx
+    return apart, math.sqrt((a * a + b * b + c * c) / 2 + d * d + e * e + f * f)

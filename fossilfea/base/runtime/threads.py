@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ Other = TypeVar("Other")
 
 # Sparse kernels exhaust a laptop's memory bandwidth before they exhaust its cores.
 _MOST_BY_DEFAULT = 8
+# Within a job that is one of several, no core is spare, and waiting for the pool could hang it.
+_is_sharing = ContextVar("is_sharing", default=False)
 
 
 def thread_count() -> int:
@@ -35,6 +38,19 @@ def run_ranges(work: Callable[[int, int], Result], bounds: list[int]) -> list[Re
     return _side_by_side(*(functools.partial(work, *span) for span in pairwise(bounds)))
 
 
+def shared_out(work: Callable[..., Result], jobs: Iterable[Iterable[Any]]) -> list[Result]:
+    """`work(*arguments)` for each job, with a run of the jobs for each thread."""
+    listed = list(jobs)
+
+    def share(start: int, stop: int) -> list[Result]:
+        return [work(*arguments) for arguments in listed[start:stop]]
+
+    if len(bounds := even_bounds(len(listed), 1)) == 2:
+        return share(*bounds)
+    parts = run_ranges(functools.partial(_sharing, share), bounds)
+    return [result for part in parts for result in part]
+
+
 def both(first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:
     """The results of two independent jobs, side by side if there is a thread to spare."""
     one, other = _side_by_side(first, second) if thread_count() > 1 else (first(), second())
@@ -48,13 +64,23 @@ def even_bounds(count: int, least: int = 0) -> list[int]:
 
 
 def _side_by_side(first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
-    pending = [_pool(os.getpid()).submit(still_watched(job)) for job in others]
+    if _is_sharing.get():
+        return [job() for job in (first, *others)]
+    pending = [_pool(os.getpid()).submit(_sharing, still_watched(job)) for job in others]
     try:
         own = first()
     finally:
         for future in pending:
             future.exception()  # waits, so that no thread still writes when an error is handled
     return [own, *(future.result() for future in pending)]
+
+
+def _sharing(job: Callable[..., Result], *arguments: Any) -> Result:
+    token = _is_sharing.set(True)
+    try:
+        return job(*arguments)
+    finally:
+        _is_sharing.reset(token)
 
 
 @functools.cache

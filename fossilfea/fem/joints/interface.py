@@ -19,9 +19,9 @@ from fossilfea.fem.joints.facing import Facing
 from fossilfea.fem.joints.joint import Joint
 from fossilfea.fem.joints.layer import layer_stiffness_Pa_m, layer_stress
 from fossilfea.fem.joints.proximity import facing_sides
-from fossilfea.fem.system.element_points import crossing, inverted
 from fossilfea.fem.system.large_rotation.corotational import rotations_of
 from fossilfea.fem.system.large_rotation.follower import face_slopes
+from fossilfea.fem.system.small_matrices import crossing, inverted
 from fossilfea.fem.system.system import System
 from fossilfea.fem.system.terms import Springs, Term
 from fossilfea.geometry.mesh import Mesh

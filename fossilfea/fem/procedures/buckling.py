@@ -12,12 +12,14 @@ import numpy as np
 
 from fossilfea.base.errors import SolveError
 from fossilfea.base.records import Floats, Mask
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.procedures.prestress import Prestress, stresses_Pa
 from fossilfea.fem.results.buckling import Buckling
-from fossilfea.fem.system.element_points import ElementPoints
 from fossilfea.fem.system.geometric_stiffness import GeometricStiffness
+from fossilfea.fem.system.recovery import displacement_gradients
 from fossilfea.fem.system.system import System
 from fossilfea.fem.tensors import AS_MATRIX, principal_values
+from fossilfea.geometry.topology import Block
 from fossilfea.linalg.davidson import Eigenpair, largest_eigenpair
 
 # The search ends where the most stressed hundredth strains this much: five times what bone bears.
@@ -70,14 +72,14 @@ def _largest(prestress: Prestress, solid: GeometricStiffness, floor: float) -> E
 
     def search(following: Any) -> Eigenpair:
         def softening(moved: Floats) -> Floats:
-            forces = -system.dof_map.padded(solid @ moved[: system.mesh.node_count])
+            forces = system.dof_map.padded(solid @ moved[: system.mesh.node_count])
+            forces += prestress.links(moved)
             if following is not None:
-                forces += np.reshape(following @ moved.ravel(), (-1, 3))
-            return forces - prestress.links(moved)
+                forces -= np.reshape(following @ moved.ravel(), (-1, 3))
+            return np.negative(forces, out=forces)
 
         operators = unknowns.reduced(softening), unknowns.reduced(prestress.stiffness)
-        start = unknowns.precondition(unknowns.noise())
-        pair = largest_eigenpair(*operators, unknowns.precondition, start, floor)
+        pair = largest_eigenpair(*operators, unknowns.precondition, unknowns.noise(), floor)
         if not pair.converged and pair.value > floor:
             raise SolveError(
                 "The buckling load did not converge. Look for a piece that hangs by a thread, "
@@ -122,13 +124,18 @@ class _Mode:
     def of(
         cls, system: System, moved_m: Floats, stresses: list[Floats], shape: Floats, factor: float
     ) -> _Mode:
-        parts = []
-        for at, stress in zip(ElementPoints.each(system.mesh), stresses, strict=True):
-            slopes, before = at.gradient(shape), at.gradient(moved_m).mean(1)
+        mesh = system.mesh
+
+        def measures(chunk: tuple[Block, slice], stress: Floats) -> tuple[Floats, Floats, Floats]:
+            points = chunk[0].kind.quadrature()[0]
+            slopes = displacement_gradients(mesh, *chunk, shape, points)
+            before = displacement_gradients(mesh, *chunk, moved_m, points).mean(1)
             work = -np.einsum("eqij,eqij->eq", slopes @ stress[..., AS_MATRIX], slopes)
             turned = np.square(before - before.swapaxes(1, 2)).sum((1, 2)) / 8
-            least = principal_values(stress)[..., 2].min(1)
-            parts.append(((work * at.volumes_m3).sum(1), turned, least))
+            volumes = mesh.volume_rule(chunk[0], chunk[0].kind.order)[1]
+            return (work * volumes).sum(1), turned, principal_values(stress)[..., 2].min(1)
+
+        parts = shared_out(measures, zip(mesh.chunks(), stresses, strict=True))
         work, turned, least = map(np.concatenate, zip(*parts, strict=True))
         driving = np.maximum(work, 0)
         bent_by = factor * np.sqrt(driving @ turned / (driving.sum() or 1))

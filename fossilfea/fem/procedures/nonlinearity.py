@@ -6,16 +6,20 @@ bending that compression adds to a leaning column, and the tension that stiffens
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from fossilfea.base.records import Floats
+from fossilfea.base.records import Floats, read_only
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.procedures.prestress import Prestress
-from fossilfea.fem.system.element_points import ElementPoints
-from fossilfea.fem.system.recovery import components
+from fossilfea.fem.system.elements.element import Element
+from fossilfea.fem.system.elements.linear import add_nominal_forces
+from fossilfea.fem.system.geometric_stiffness import summed_forces
+from fossilfea.fem.system.recovery import components, displacement_gradients
 from fossilfea.fem.tensors import AS_MATRIX
+from fossilfea.geometry.cells import CellType
+from fossilfea.geometry.topology import Block
 from fossilfea.materials.voigt import ENGINEERING
 
 _AIM = 1e-4
@@ -45,15 +49,8 @@ class Nonlinearity:
     @classmethod
     def of(cls, prestress: Prestress, softening: float) -> Nonlinearity:
         system, first_m = prestress.system, prestress.moved_m
-        law, forces_N, from_turning = system.solid.law, prestress.links(first_m), []
-        for at, stress in zip(_points(prestress), prestress.stresses_Pa, strict=True):
-            slopes = at.gradient(first_m)
-            spin = (slopes - slopes.swapaxes(2, 3)) / 2
-            # The second-order part of the stretch, (H'H - ε²) / 2, with H = ε + ω.
-            from_turning.append(strain := components((slopes - 1.5 * spin) @ spin))
-            stress = stress if stress.shape == strain.shape else stress.mean(1, keepdims=True)
-            nominal = law.stress_Pa(strain, at.span)[..., AS_MATRIX] + spin @ stress[..., AS_MATRIX]
-            at.add_forces(nominal, forces_N)
+        forces_N, from_turning = _second_order(prestress)
+        forces_N = system.dof_map.padded(forces_N) + prestress.links(first_m)
         if prestress.following is not None:
             forces_N -= np.reshape(prestress.following @ first_m.ravel(), (-1, 3))
         if (answer := prestress.unknowns.solve(prestress.stiffness, -forces_N, _AIM)) is None:
@@ -74,27 +71,48 @@ class Nonlinearity:
         return cls(first, second, softening, max(float(taut), 0.0))
 
 
-def _points(prestress: Prestress) -> Iterator[ElementPoints]:
+def _points(kind: CellType) -> Floats:
     """A linear element turns as a whole, so only its middle counts."""
-    mesh = prestress.system.mesh
-    for block, span in mesh.chunks():
-        kind = block.kind
-        yield ElementPoints.of(mesh, block, span, None if kind.mid_edges else kind.centre)
+    return kind.quadrature()[0] if kind.mid_edges else kind.centre
+
+
+def _second_order(prestress: Prestress) -> tuple[Floats, dict[int, Floats]]:
+    """The solid's nodal forces, and by chunk the strain, that come of its turning."""
+    mesh, law, stresses = prestress.system.mesh, prestress.system.solid.law, prestress.stresses_Pa
+    strains = {}
+
+    def add(number: int, block: Block, span: slice, forces_N: Floats) -> None:
+        slopes = displacement_gradients(mesh, block, span, prestress.moved_m, _points(block.kind))
+        spin = (slopes - slopes.swapaxes(2, 3)) / 2
+        # The second-order part of the stretch, (H'H - ε²) / 2, with H = ε + ω.
+        strain = components((slopes - 1.5 * spin) @ spin)
+        strains[number], stress = strain.astype(np.float32), stresses[number].astype(float)
+        stress = stress if stress.shape == strain.shape else stress.mean(1, keepdims=True)
+        nominal = spin @ np.take(stress, AS_MATRIX, axis=-1)
+        nominal += np.take(law.stress_Pa(strain, span), AS_MATRIX, axis=-1)
+        own = Element.of(block.kind, points=None if block.kind.mid_edges else block.kind.centre)
+        shape = read_only(mesh.points_m), read_only(block.nodes)
+        add_nominal_forces(own, *shape, nominal.reshape(-1, 3, 3), forces_N)
+
+    return summed_forces(mesh, add), strains
 
 
 def _stress_change(
-    prestress: Prestress, second_m: Floats, from_turning: list[Floats]
+    prestress: Prestress, second_m: Floats, from_turning: dict[int, Floats]
 ) -> tuple[float, float]:
     """That of the greatest stresses, and the third-order change of compliance that it brings."""
-    system, parts = prestress.system, []
-    chunks = zip(system.mesh.chunks(), prestress.stresses_Pa, from_turning, strict=True)
-    for (block, span), first_Pa, turning in chunks:
-        points = block.kind.quadrature()[0] if block.kind.mid_edges else block.kind.centre
-        strain = system.solid.strain(second_m, block, span, points) + turning
-        second_Pa = system.solid.law.stress_Pa(strain, span) * ENGINEERING
-        products = (first_Pa, first_Pa * ENGINEERING), (first_Pa, second_Pa), (strain, second_Pa)
-        parts.append([np.einsum("eqc,eqc->eq", *np.broadcast_arrays(*p)).ravel() for p in products])
-        parts[-1][2] = parts[-1][2].reshape(len(strain), -1).mean(1)
+    system = prestress.system
+
+    def products(number: int, chunk: tuple[Block, slice]) -> tuple[Floats, Floats, Floats]:
+        first_Pa = prestress.stresses_Pa[number].astype(float)
+        strain = system.solid.strain(second_m, *chunk, _points(chunk[0].kind))
+        strain += from_turning.pop(number)
+        second_Pa = system.solid.law.stress_Pa(strain, chunk[1]) * ENGINEERING
+        pairs = (first_Pa, first_Pa * ENGINEERING), (first_Pa, second_Pa), (strain, second_Pa)
+        sizes, along, energies = (np.einsum("eqc,eqc->eq", *np.broadcast_arrays(*p)) for p in pairs)
+        return sizes.ravel(), along.ravel(), energies.mean(1)
+
+    parts = shared_out(products, enumerate(system.mesh.chunks()))
     sizes, along, energies = map(np.concatenate, zip(*parts, strict=True))
     change = _weighted_change(sizes, along, system.sample_volumes_m3, np.percentile(sizes, _PEAK))
     work = (prestress.internal_N * prestress.moved_m).sum()

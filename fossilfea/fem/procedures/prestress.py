@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from fossilfea.base.records import Floats
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.system.backends import Backend, Solver
 from fossilfea.fem.system.free_unknowns import FreeUnknowns
 from fossilfea.fem.system.geometric_stiffness import (
@@ -21,14 +22,20 @@ from fossilfea.fem.system.geometric_stiffness import (
 from fossilfea.fem.system.large_rotation.follower import Follower
 from fossilfea.fem.system.large_rotation.turning_pivots import pivot_arms
 from fossilfea.fem.system.system import LoadCase, System
+from fossilfea.geometry.topology import Block
 
 
 def stresses_Pa(system: System, displacement_m: Floats) -> list[Floats]:
-    """For each of the mesh's chunks, by element, quadrature point and component."""
-    return [
-        system.solid.stress_Pa(displacement_m, block, span, block.kind.quadrature()[0])
-        for block, span in system.mesh.chunks()
-    ]
+    """For each of the mesh's chunks, by element, quadrature point and component.
+
+    They are held beside the solver, where memory is shortest, and need no more than seven figures.
+    """
+
+    def stress(block: Block, span: slice) -> Floats:
+        points = block.kind.quadrature()[0]
+        return system.solid.stress_Pa(displacement_m, block, span, points).astype(np.float32)
+
+    return shared_out(stress, system.mesh.chunks())
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +72,7 @@ class Prestress:
         """The geometric stiffness of all but the solid, times a displacement."""
         rods = (np.reshape(k @ displacement_m.ravel(), (-1, 3)) for k in self._rods)
         turned = (arms(displacement_m) for arms in self._arms)
-        return sum((*rods, *turned), np.zeros_like(displacement_m))
+        return sum((*rods, *turned), np.zeros(displacement_m.shape))
 
     @cached_property
     def following(self) -> Any:

@@ -12,6 +12,7 @@ import numpy as np
 from fossilfea.base.errors import warn_all
 from fossilfea.base.records import Floats, read_only
 from fossilfea.base.runtime.blas import one_blas_thread
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.base.units import Quantity
 from fossilfea.fem.joints.connection import JointResult
 from fossilfea.fem.results.buckling import Buckling
@@ -29,6 +30,7 @@ from fossilfea.fem.tensors import Tensors
 from fossilfea.geometry.cells import CellType
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.base import Body, Region
+from fossilfea.geometry.topology import Block
 from fossilfea.linalg.conjugate_gradients import Convergence
 
 _DERIVED = ("elements", "samples", "nodes")
@@ -140,7 +142,7 @@ class CaseResult:
         """Averaged at nodes. One where materials meet has a row for each: see `split_nodes`."""
         split = self.split_nodes
         self.system.derived.make_room(self, _DERIVED, _BYTES_FOR_EACH_PLACE * len(split.nodes))
-        stress, strain = split.average(self.samples.stress_Pa), split.average(self.samples.strain)
+        stress, strain = split.averages(self.samples.stress_Pa, self.samples.strain)
         moved = self.displacement_m[split.nodes]
         return Tensors(*map(read_only, (split.points_m, split.material, stress, strain, moved)))
 
@@ -243,20 +245,23 @@ class CaseResult:
         return self.verdict().safety_factor
 
     def _inside(self, reference_points: Callable[[CellType], Floats]) -> Tensors:
-        mesh, properties, start = self.mesh, self.system.properties, 0
-        count = sum(len(b.nodes) * len(reference_points(b.kind)) for b in mesh.blocks)
+        mesh, properties, chunks = self.mesh, self.system.properties, list(self.mesh.chunks())
+        ends = np.cumsum([0, *(len(b.nodes) * len(reference_points(b.kind)) for b, _ in chunks)])
+        count = int(ends[-1])
         self.system.derived.make_room(self, _DERIVED, _BYTES_FOR_EACH_PLACE * count)
         points, stress, strain, moved = (np.empty((count, width)) for width in (3, 6, 6, 3))
         material, solid = np.empty(count, properties.index.dtype), self.system.solid
-        for block, span in mesh.chunks():
-            reference = reference_points(block.kind)
-            shape = block.kind.shape(reference)
-            rows = slice(start, start := start + len(block.nodes) * len(reference))
+
+        def fill(number: int, chunk: tuple[Block, slice]) -> None:
+            (block, span), rows = chunk, slice(*ends[number : number + 2])
+            shape = block.kind.shape(reference := reference_points(block.kind))
             found = solid.stress_and_strain(self.displacement_m, block, span, reference)
             stress[rows], strain[rows] = (each.reshape(-1, 6) for each in found)
             material[rows] = np.repeat(properties.index[span], len(reference))
             for inside, nodal in ((points, mesh.points_m), (moved, self.displacement_m)):
                 inside[rows] = (shape @ np.take(nodal, block.nodes, axis=0)).reshape(-1, 3)
+
+        shared_out(fill, enumerate(chunks))
         return Tensors(*map(read_only, (points, material, stress, strain, moved)))
 
     def __repr__(self) -> str:

@@ -16,7 +16,7 @@ from fossilfea.base.units import Quantity
 from fossilfea.fem.strength.fit import default_length_m
 from fossilfea.fem.strength.judgement import Judgement
 from fossilfea.fem.strength.layers import with_layers
-from fossilfea.fem.strength.places import Places
+from fossilfea.fem.strength.places import Places, Rated
 from fossilfea.fem.strength.search import Findings
 from fossilfea.fem.strength.state import Stressed
 from fossilfea.fem.strength.verdict import WHOLE, Check, Failure, HotSpot, Peak, Verdict
@@ -110,7 +110,7 @@ class _Tables:
     def __init__(self, case: Stressed, margin: Margin, judgement: Judgement) -> None:
         self._system, self.margin, self.judgement = case.system, margin, judgement
         self._materials = case.system.properties.materials
-        self.raw = Places.of(self._materials, case.nodes, case.samples)
+        self.raw = Rated.of(self._materials, case.nodes, case.samples)
         self.volumes_m3 = np.pad(case.system.sample_volumes_m3, (len(case.nodes.material), 0))
         filled = case.system.mesh.labels.get(FILLED)
         self._filled = None if filled is None else places_of(case, filled)
@@ -135,7 +135,9 @@ class _Tables:
             for mode, peak in raw.items()
         ]
 
-    def _peaks(self, places: Places, rows: Ints, zone: Mask, least: float = 0.0) -> dict[str, Peak]:
+    def _peaks(
+        self, places: Places | Rated, rows: Ints, zone: Mask, least: float = 0.0
+    ) -> dict[str, Peak]:
         """Each mode's greatest stress, and the least safety factor where that mode governs."""
         if not len(rows):
             return {}
@@ -159,7 +161,7 @@ class _Tables:
     def hot_spots(self) -> Iterator[HotSpot]:
         """The highest von Mises stresses that lie apart, then the raw peak at each source."""
         whole = [part for (region, _), part in self.judgement.parts.items() if region == WHOLE]
-        places = Places.of(self._materials, *(part.places for part in whole))
+        places = Rated.of(self._materials, *(part.places for part in whole))
         rows, length_m = (
             np.concatenate([part.rows for part in whole]),
             self._system.mesh.size_m.max(),
@@ -177,7 +179,7 @@ class _Tables:
             if len(near):
                 yield self._hot_spot(self.raw, near, near, source)
 
-    def _hot_spot(self, places: Places, rows: Ints, nearest: Ints, source: str | None) -> HotSpot:
+    def _hot_spot(self, places: Rated, rows: Ints, nearest: Ints, source: str | None) -> HotSpot:
         """Its safety factor is the least among `rows`, which need not be at the same one."""
         stress = places.demands_MPa["von_mises"]
         top = int(rows[stress[rows].argmax()])

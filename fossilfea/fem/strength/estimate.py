@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.strength.fit import Fit
-from fossilfea.fem.strength.layout import Layout
 from fossilfea.fem.strength.places import Places
 from fossilfea.fem.strength.state import State
-from fossilfea.fem.strength.submodel.materials import at_points, follows_scan
+from fossilfea.fem.strength.submodel.materials import follows_scan
 from fossilfea.fem.system.recovery import extrapolation
+from fossilfea.geometry.mesh_input import CHUNK
 
 # Elements larger than this many lengths have too few samples for a fit, and it would change little.
 _FIT_BELOW = 1.3
@@ -43,22 +43,24 @@ class Estimate:
         layout, system = state.layout, state.layout.system
         raw = averaged(state)
         errors_Pa, energy_error = _errors(state, raw)
-        sizes_m, seeds = node_sizes_m(layout), elements_at(layout)
-        values, used = np.hstack([raw.stress_Pa, raw.strain]), raw.utilisation
+        sizes_m, seeds = layout.node_sizes_m, layout.seeds
+        places, used = raw, raw.utilisation
         wanted: Mask = sizes_m < _FIT_BELOW * length_m
 
-        def fitted(fit: Fit, tensors: Floats, rows: Ints) -> Floats:
-            found = fit.at(raw.points_m[rows], seeds[rows], length_m, tensors)
-            return np.where(np.isnan(found), values[rows], found)
-
         if wanted.any():
-            tensors = np.hstack([state.stress_Pa, state.strain])
+            values = np.hstack([raw.stress_Pa, raw.strain])
             samples = layout.sample_starts, sample_points_m, system.sample_volumes_m3
             fit = Fit(layout.mesh, system.properties.index, *samples)
+
+            def fitted(rows: Ints) -> Floats:
+                tensors = state.stress_Pa, state.strain
+                found = fit.at(raw.points_m[rows], seeds[rows], length_m, *tensors)
+                return np.where(np.isnan(found), values[rows], found)
+
             for number in np.unique(raw.material[wanted]):
                 rows = np.flatnonzero(wanted & (raw.material == number))
-                _fit_worst(raw, rows, length_m, values, partial(fitted, fit, tensors))
-        places = Places(raw.materials, raw.points_m, raw.material, *np.hsplit(values, 2))
+                _fit_worst(raw, rows, length_m, values, fitted)
+            places = Places(raw.materials, raw.points_m, raw.material, *np.hsplit(values, 2))
         # An error as large as the stress says little about its size.
         error = errors_Pa / np.maximum(np.linalg.norm(places.stress_Pa, axis=1), errors_Pa + 1e-300)
         # At a notch, stress goes on rising until elements are as small as the length.
@@ -72,8 +74,7 @@ class Estimate:
             own = _OF_OWN * _greatest_own(state, raw, rows, 0.1 * used.max())
             potential[rows] = np.maximum(potential[rows], own)
         if follows_scan(system):
-            misplaced = at_points(system, raw.points_m, seeds).index != raw.material
-            potential[misplaced] *= _OF_MISPLACED
+            potential[layout.misplaced] *= _OF_MISPLACED
         return cls(places, error, potential, energy_error)
 
 
@@ -106,22 +107,11 @@ def _fit_worst(
     values[rows[led]] = values[leader[led]]
 
 
-def averaged(state: State) -> Places:
+def averaged(state: State, only: Mask | None = None) -> Places:
     system = state.layout.system
     split, materials = system.split_nodes, system.properties.materials
-    tensors = split.average(state.stress_Pa), split.average(state.strain)
+    tensors = split.averages(state.stress_Pa, state.strain, only)
     return Places(materials, split.points_m, split.material, *tensors)
-
-
-def node_sizes_m(layout: Layout) -> Floats:
-    return np.asarray(layout.rows_of.T @ layout.sizes_m / layout.rows_of.sum(0))
-
-
-def elements_at(layout: Layout) -> Ints:
-    """An element of each split node."""
-    elements, rows_of = np.empty(layout.rows_of.shape[1], dtype=int), layout.rows_of
-    elements[rows_of.indices] = np.arange(rows_of.shape[0]).repeat(np.diff(rows_of.indptr))
-    return elements
 
 
 def _greatest_own(state: State, nodal: Places, rows: Ints, floor: float) -> Floats:
@@ -129,11 +119,11 @@ def _greatest_own(state: State, nodal: Places, rows: Ints, floor: float) -> Floa
     layout, greatest = state.layout, np.zeros(len(nodal.material))
     mesh, asked = layout.mesh, np.zeros(len(greatest), dtype=bool)
     asked[rows] = nodal.utilisation[rows] > floor
-    sizes_m = node_sizes_m(layout)
+    sizes_m = layout.node_sizes_m
     for (block, span), cells in zip(mesh.spans(), layout.system.split_nodes.cells, strict=True):
-        elements, local = np.nonzero(
-            asked[cells] & (layout.sizes_m[span, None] > 0.8 * sizes_m[cells])
-        )
+        elements, local = np.nonzero(asked[cells])
+        sizeable = layout.sizes_m[span][elements] > 0.8 * sizes_m[cells[elements, local]]
+        elements, local = elements[sizeable], local[sizeable]
         outward, at = extrapolation(block.kind)[local], cells[elements, local]
         samples = layout.samples_of(span.start + elements).reshape(outward.shape)
         own = (
@@ -146,15 +136,20 @@ def _greatest_own(state: State, nodal: Places, rows: Ints, floor: float) -> Floa
 
 def _errors(state: State, nodal: Places) -> tuple[Floats, float]:
     layout, system = state.layout, state.layout.system
-    squares = np.empty(layout.mesh.element_count)
+
+    def mean_squares(shape: Floats, cells: Ints, own: Floats) -> Floats:
+        apart = shape @ np.take(nodal.stress_Pa, cells, axis=0) - own
+        return np.asarray(np.einsum("eqc,eqc->e", apart, apart) / len(shape))
+
+    jobs = []
     for (block, span), cells in zip(layout.mesh.spans(), system.split_nodes.cells, strict=True):
         shape = block.kind.shape(block.kind.quadrature()[0])
         own = state.stress_Pa[layout.sample_starts[span.start] : layout.sample_starts[span.stop]]
         own = own.reshape(len(cells), len(shape), 6)
-        for part in np.array_split(np.arange(len(cells)), len(cells) // 8000 + 1):
-            apart = shape @ nodal.stress_Pa[cells[part]] - own[part]
-            squares[span.start + part] = np.einsum("eqc,eqc->e", apart, apart) / len(shape)
+        parts = (slice(start, start + CHUNK) for start in range(0, len(cells), CHUNK))
+        jobs += [(shape, cells[part], own[part]) for part in parts]
+    squares = np.concatenate(shared_out(mean_squares, jobs))
     compliance = layout.mesh.volumes_m3 / system.properties.youngs_modulus_Pa
     sizes = np.einsum("nc,nc->n", state.stress_Pa, state.stress_Pa)[layout.sample_starts[:-1]]
-    by_node = np.sqrt(layout.rows_of.T @ squares / layout.rows_of.sum(0))
+    by_node = np.sqrt(layout.rows_of.T @ squares / layout.element_counts)
     return by_node, float(compliance @ squares / (compliance @ sizes or 1))

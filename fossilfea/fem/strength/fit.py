@@ -5,15 +5,18 @@ Unlike a nodal peak it has a limit at a sharp corner, and unlike a mean it keeps
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from fossilfea.base.records import Floats, Ints
+from fossilfea.base.records import Floats, Ints, read_only
 from fossilfea.base.runtime.kernels import kernel
+from fossilfea.base.runtime.threads import even_bounds, run_ranges
 from fossilfea.geometry.mesh import Mesh
 
 _USUAL_LENGTH_M, _OF_SPECIMEN = 0.5e-3, 0.02
-_FEWEST_SAMPLES = 12
+_FEWEST_SAMPLES, _LEAST_FITS_FOR_A_THREAD = 12, 100
 # Each step of a staircase is a notch, which a fit over fewer voxels takes for the specimen's own.
 _VOXELS_OVER_STEPS = 3
 # Stress goes as the length to minus this power: at the least in a notch, and at a crack's tip.
@@ -57,15 +60,18 @@ class Fit:
         entries = np.ones(pairs.size, dtype=bool), (pairs.ravel(), pairs[:, ::-1].ravel())
         graph = sparse.csr_array(entries, shape=(mesh.element_count,) * 2)
         self._indices = [np.array(each, np.int64) for each in (graph.indptr, graph.indices, starts)]
-        self._samples = np.array(points_m), np.array(volumes_m3)
+        self._samples = read_only(points_m), read_only(volumes_m3)
 
-    def at(self, centres_m: Floats, seeds: Ints, radius_m: float, values: Floats) -> Floats:
-        """Each centre lies in its element of `seeds`. Too few samples give a row of NaN."""
-        normal = np.zeros((len(seeds), 4, 4))
-        sums, counts = np.zeros((len(seeds), 4, values.shape[1])), np.zeros(len(seeds), np.int64)
+    def at(
+        self, centres_m: Floats, seeds: Ints, radius_m: float, stress_Pa: Floats, strain: Floats
+    ) -> Floats:
+        """Both tensors in a row, or NaN if samples are too few. Each centre is in its seed."""
+        sums, counts = np.zeros((len(seeds), 4, 16)), np.zeros(len(seeds), np.int64)
         queries = np.array(centres_m), np.array(seeds, np.int64), float(radius_m)
-        starts, others, samples = self._indices
-        _gather(*queries, starts, others, samples, *self._samples, values, normal, sums, counts)
+        samples = *self._indices, *self._samples, read_only(stress_Pa), read_only(strain)
+        gather = partial(_gather, *queries, *samples, sums, counts)
+        run_ranges(gather, even_bounds(len(seeds), _LEAST_FITS_FOR_A_THREAD))
+        normal, sums = np.split(sums, [4], axis=2)
         enough = counts >= _FEWEST_SAMPLES
         normal[~enough] = np.eye(4)
         normal += 1e-7 * normal[:, :1, :1] * np.diag([0, 1, 1, 1])
@@ -82,34 +88,39 @@ def _gather(
     samples: Ints,
     points: Floats,
     volumes: Floats,
-    values: Floats,
-    normal: Floats,
+    stress: Floats,
+    strain: Floats,
     sums: Floats,
     counts: Ints,
+    start: int,
+    stop: int,
 ) -> None:
     """The normal equations, with weights 1 - d²/r², from a walk out from each seed."""
     seen, queue = np.full(len(starts) - 1, -1), np.empty(len(starts) - 1, dtype=np.int64)
-    basis = np.ones(4)
-    for query in range(len(seeds)):
+    row = np.ones(16)  # the linear field's four terms, and then the two tensors
+    for query in range(start, stop):
         queue[0], seen[seeds[query]], head, tail = seeds[query], query, 0, 1
         while head < tail:
             element, reached = queue[head], head < 8
             head += 1
             for sample in range(samples[element], samples[element + 1]):
-                weight = 1.0
-                for axis in range(3):
-                    basis[axis + 1] = (points[sample, axis] - centres[query, axis]) / radius
-                    weight -= basis[axis + 1] ** 2
+                x = (points[sample, 0] - centres[query, 0]) / radius
+                y = (points[sample, 1] - centres[query, 1]) / radius
+                z = (points[sample, 2] - centres[query, 2]) / radius
+                weight = 1 - x * x - y * y - z * z
                 reached |= weight > -0.3
                 if weight <= 0:
                     continue
                 counts[query] += 1
-                for i in range(4):
-                    share = weight * volumes[sample] * basis[i]
-                    for j in range(4):
-                        normal[query, i, j] += share * basis[j]
-                    for j in range(values.shape[1]):
-                        sums[query, i, j] += share * values[sample, j]
+                row[1], row[2], row[3] = x, y, z
+                for j in range(6):
+                    row[4 + j], row[10 + j] = stress[sample, j], strain[sample, j]
+                for j in range(16):
+                    share = weight * volumes[sample] * row[j]
+                    sums[query, 0, j] += share
+                    sums[query, 1, j] += share * x
+                    sums[query, 2, j] += share * y
+                    sums[query, 3, j] += share * z
             for place in range(starts[element], starts[element + 1] if reached else 0):
                 if seen[neighbours[place]] != query:
                     seen[neighbours[place]], queue[tail] = query, neighbours[place]

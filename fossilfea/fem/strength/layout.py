@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask
+from fossilfea.fem.strength.submodel.materials import at_points
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.topology import components, stacked_incidence
 from fossilfea.geometry.vectors import area_vectors
@@ -39,18 +40,63 @@ class Layout:
         """As vectors that point outward."""
         return area_vectors(self.mesh.points_m, self.mesh.topology.polygons)
 
+    @cached_property
+    def elements_of(self) -> Any:
+        """A sparse row for each node."""
+        return self.nodes_of.astype(bool).T.tocsr()
+
+    @cached_property
+    def node_sizes_m(self) -> Floats:
+        """The mean size of the elements at each split node."""
+        return np.asarray(self.rows_of.T @ self.sizes_m / self.element_counts)
+
+    @cached_property
+    def element_counts(self) -> Ints:
+        """How many elements meet at each split node."""
+        return np.bincount(self.rows_of.indices)
+
+    @cached_property
+    def seeds(self) -> Ints:
+        """An element of each split node."""
+        elements = np.empty(self.rows_of.shape[1], dtype=int)
+        for (_, span), cells in zip(self.mesh.spans(), self.system.split_nodes.cells, strict=True):
+            elements[cells] = np.arange(span.start, span.stop)[:, None]
+        return elements
+
+    @cached_property
+    def misplaced(self) -> Mask:
+        """The split nodes at which the scan has another material than the mesh."""
+        split = self.system.split_nodes
+        return np.asarray(
+            at_points(self.system, split.points_m, self.seeds).index != split.material
+        )
+
     def nodes_in(self, elements: Mask) -> Mask:
-        return np.asarray(self.nodes_of.T @ elements > 0)
+        return _columns_of(self.nodes_of, elements)
+
+    def rows_in(self, elements: Mask) -> Mask:
+        """Their split nodes."""
+        return _columns_of(self.rows_of, elements)
 
     def touching(self, nodes: Mask) -> Mask:
-        return np.asarray(self.nodes_of @ nodes > 0)
+        return _columns_of(self.elements_of, nodes)
 
     def groups(self, elements: Mask) -> Ints:
-        """A number for each element, which those that are chosen and joined by faces share."""
-        pairs = self.mesh.topology.neighbours
-        return components(pairs[elements[pairs[:, 0]] & elements[pairs[:, 1]]], len(elements))
+        """A number for each chosen element, which those that faces join share. The rest have -1."""
+        pairs, chosen = self.mesh.topology.neighbours, np.flatnonzero(elements)
+        pairs = pairs[np.flatnonzero(elements[pairs[:, 0]])]
+        groups = np.full(len(elements), -1, dtype=np.int32)
+        groups[chosen] = components(chosen.searchsorted(pairs[elements[pairs[:, 1]]]), len(chosen))
+        return groups
 
     def samples_of(self, elements: Ints) -> Ints:
-        counts = np.diff(self.sample_starts)[elements]
+        counts = self.sample_starts[elements + 1] - self.sample_starts[elements]
         first = self.sample_starts[elements] - np.cumsum(counts) + counts
         return np.asarray(first.repeat(counts) + np.arange(counts.sum()))
+
+
+def _columns_of(matrix: Any, rows: Mask) -> Mask:
+    """It reads only those rows, since a submodel is a small part of the whole."""
+    found = np.zeros(matrix.shape[1], dtype=bool)
+    found[matrix[np.flatnonzero(rows)].indices] = True
+    return found

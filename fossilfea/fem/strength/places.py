@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints
+from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.tensors import Tensors, principal_values, von_mises
 from fossilfea.materials.criteria import Rating
 from fossilfea.materials.material import Material
 from fossilfea.materials.rating import rate_at
 
-_ROUNDING = 1e-6
+_ROUNDING, _RATED_AT_A_TIME = 1e-6, 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,8 @@ class Places:
     @classmethod
     def of(cls, materials: Sequence[Material], *parts: Tensors | Places) -> Places:
         names = "points_m", "material", "stress_Pa", "strain"
-        return cls(materials, *(np.concatenate([getattr(p, n) for p in parts]) for n in names))
+        columns = ([getattr(part, name) for part in parts] for name in names)
+        return cls(materials, *(np.concatenate(c) if len(parts) > 1 else c[0] for c in columns))
 
     def taken(self, rows: Ints, scale: Floats | float = 1.0) -> Places:
         times = np.reshape(scale, (-1, 1))
@@ -37,8 +40,10 @@ class Places:
 
     @cached_property
     def principal_MPa(self) -> Floats:
-        principal = principal_values(self.stress_Pa) / 1e6
-        principal[np.abs(principal) < _ROUNDING * np.abs(principal).max(initial=0)] = 0
+        principal = principal_values(self.stress_Pa)
+        principal /= 1e6
+        least = _ROUNDING * max(principal.max(initial=0), -principal.min(initial=0))
+        principal[(principal < least) & (principal > -least)] = 0
         return principal
 
     @cached_property
@@ -53,25 +58,57 @@ class Places:
 
     @cached_property
     def rating(self) -> Rating:
-        count = len(self.material)
-        whole = Rating(np.full(count, np.inf), np.zeros(count, dtype=int), np.zeros(count))
+        count, principal = len(self.material), self.principal_MPa
+        whole = Rating(np.full(count, np.inf), np.zeros(count, dtype=np.int8), np.zeros(count))
+
+        def rate(material: Material, here: Ints) -> None:
+            if material.grain_field:
+                tensors = self.stress_Pa[here], self.strain[here]
+                rated = rate_at(material, self.points_m[here], *tensors)
+            else:
+                criterion = material.criterion
+                strain = None if criterion.modulus_MPa else principal_values(self.strain[here])
+                rated = criterion.rate(np.take(principal, here, axis=0), strain)
+            for name, values in vars(rated).items():
+                getattr(whole, name)[here] = values
+
         for number in map(int, np.flatnonzero(np.bincount(self.material))):
-            if (criterion := self.materials[number].criterion).judges:
+            if (material := self.materials[number]).criterion.judges:
                 here = np.flatnonzero(self.material == number)
-                if (material := self.materials[number]).grain_field:
-                    tensors = self.stress_Pa[here], self.strain[here]
-                    rated = rate_at(material, self.points_m[here], *tensors)
-                else:
-                    strain = None if criterion.modulus_MPa else principal_values(self.strain[here])
-                    rated = criterion.rate(self.principal_MPa[here], strain)
-                for name, values in vars(rated).items():
-                    getattr(whole, name)[here] = values
+                parts = 1 if material.grain_field else len(here) // _RATED_AT_A_TIME + 1
+                shared_out(rate, ((material, some) for some in np.array_split(here, parts)))
         return whole
 
     @property
     def utilisation(self) -> Floats:
         """The share of its strength that each place uses."""
         return 1 / self.rating.load_factor
+
+    def at_mm(self, row: int) -> tuple[float, ...]:
+        return tuple((self.points_m[row] * 1e3).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Rated:
+    """Several lists of places end to end, without their tensors, which would take more memory."""
+
+    points_m: Floats
+    material: Ints
+    demands_MPa: dict[str, Floats]
+    rating: Rating
+
+    @classmethod
+    def of(cls, materials: Sequence[Material], *parts: Tensors | Places) -> Rated:
+        columns: dict[str, list[Any]] = {}
+        for part in parts:
+            own = part if isinstance(part, Places) else Places.of(materials, part)
+            for name, values in (own.demands_MPa | vars(own.rating)).items():
+                columns.setdefault(name, []).append(values)
+        del own
+        joined = {name: np.concatenate(columns.pop(name)) for name in list(columns)}
+        rating = Rating(*(joined.pop(field.name) for field in fields(Rating)))
+        places = (np.concatenate([getattr(p, n) for p in parts]) for n in ("points_m", "material"))
+        return cls(next(places), next(places), joined, rating)
 
     def at_mm(self, row: int) -> tuple[float, ...]:
         return tuple((self.points_m[row] * 1e3).tolist())

@@ -36,8 +36,9 @@ _WORTH_A_CHANGE, _STIFFENING = 0.97, 4
 
 def peak(state: State, elements: Mask) -> float:
     """The greatest utilisation at the nodes of these elements."""
-    rows = np.flatnonzero(state.layout.rows_of.T @ elements)
-    return float(averaged(state).taken(rows).utilisation.max())
+    layout = state.layout
+    nodal = averaged(state, layout.touching(layout.nodes_in(elements)))
+    return float(nodal.taken(np.flatnonzero(layout.rows_in(elements))).utilisation.max())
 
 
 def relieved(state: State, hold: Hold) -> tuple[State, Mask]:
@@ -47,25 +48,28 @@ def relieved(state: State, hold: Hold) -> tuple[State, Mask]:
     width_m = max(float(np.linalg.norm(np.ptp(mesh.points_m[n], axis=0))) for n in patches)
     zone = _Zone(state, hold, _around(layout, hold, _REACH_OF_WIDTH * width_m))
     away = zone.elements & ~layout.touching(layout.nodes_in(layout.touching(hold.rim)))
-    tried: list[tuple[float, State]] = []
+    tried, best, before = list[float](), state, peak(state, away) if away.any() else 0.0
 
     def is_enough(spread: State) -> bool:
         """No way can lower a peak that lies away from the support's edge, and was there before."""
+        nonlocal best
         used = peak(spread, zone.elements)
-        tried.append((used / (_WORTH_A_CHANGE if tried else 1), spread))
-        return bool(away.any()) and _WORTH_A_CHANGE * used < peak(state, away)
+        tried.append(used / (_WORTH_A_CHANGE if tried else 1))
+        best = spread if np.argmin(tried) == len(tried) - 1 else best
+        return _WORTH_A_CHANGE * used < before
 
     ways = list(_ways(layout, hold, patches))
     if not any(is_enough(zone.spread(patches, *way)) for way in ways):
         size_m = layout.sizes_m[mesh.topology.owners[hold.faces]].mean()
-        depth_m, softer = width_m / _STIFFENING, tried[-1][0]
+        depth_m, softer = width_m / _STIFFENING, tried[-1]
         gripped = None if ways[-1][0] else ways[-1][1]
         while depth_m > size_m:
-            if is_enough(zone.bedded(depth_m, gripped)) or tried[-1][0] > softer:
+            if is_enough(zone.bedded(depth_m, gripped)) or tried[-1] > softer:
                 break
-            depth_m, softer = depth_m / _STIFFENING, _WORTH_A_CHANGE * tried[-1][0]
-    best = min(tried, key=lambda each: each[0])[1]
-    return best, (best.stress_Pa != state.stress_Pa).any(1)[layout.sample_starts[:-1]]
+            depth_m, softer = depth_m / _STIFFENING, _WORTH_A_CHANGE * tried[-1]
+    changed, firsts = zone.elements.copy(), layout.sample_starts[:-1][zone.elements]
+    changed[zone.elements] = (best.stress_Pa[firsts] != state.stress_Pa[firsts]).any(1)
+    return best, changed
 
 
 def _patches(layout: Layout, hold: Hold) -> list[Ints]:

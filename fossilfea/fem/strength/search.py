@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from fossilfea.base.errors import SolveError
 from fossilfea.base.records import Floats, Mask
-from fossilfea.fem.strength.estimate import Estimate, elements_at, node_sizes_m
+from fossilfea.fem.strength.estimate import Estimate
 from fossilfea.fem.strength.relief import peak, relieved
 from fossilfea.fem.strength.spot import TOLERANCE, Finding, Site, Spot
 from fossilfea.fem.strength.state import State, Stressed
@@ -26,9 +26,9 @@ class Search:
         self._margin, self.length_m, self._split = margin, length_m, case.system.split_nodes
         self._state = State.of(case)
         self._layout, self.clear = self._state.layout, ~margin.near[: len(self._split.nodes)]
-        self._sizes_m, self._seeds = node_sizes_m(self._layout), elements_at(self._layout)
         self.estimate = Estimate.of(self._state, case.samples.points_m, length_m)
         self._relieve(case.samples.points_m)
+        self._known = self.estimate.places.utilisation * (1 - 3 * self.estimate.error)
         self.spots = [
             Spot(self._site(row, self.clear), self.estimate, finding)
             for row, finding in earlier.items()
@@ -63,7 +63,7 @@ class Search:
                 return spots, float(bounds[row])
 
     def _site(self, row: int, allowed: Mask) -> Site:
-        place = row, self._seeds[row], self._sizes_m[row], allowed
+        place = row, self._layout.seeds[row], self._layout.node_sizes_m[row], allowed
         return Site(self._state, *place, self._margin, self.length_m)
 
     def _bounds(self, here: Mask, spots: list[Spot], best: float) -> Floats:
@@ -76,15 +76,15 @@ class Search:
         gains = np.array([spot.utilisation for spot in spots]) / potential[rows]
         bounds *= (usual := max(1, np.median(gains)))
         hot = np.union1d(np.flatnonzero(bounds > best), rows)
-        uses = self._layout.rows_of[:, hot]
+        around = np.unique(self._layout.elements_of[self._split.nodes[hot]].indices)
+        uses = self._layout.rows_of[around][:, hot]
         ridges = connected_components(uses.T @ uses, directed=False)[1]
         for ridge in np.unique(own := ridges[hot.searchsorted(rows)]):
             found = gains[own == ridge]
             scatter = found.std(ddof=1) if len(found) > 1 else 0.06 * found[0]
             bounds[hot[ridges == ridge]] *= max(found.max(), found.mean() + 1.5 * scatter) / usual
         # Where the elements agree, the stress is known, whatever was found elsewhere on its ridge.
-        known = self.estimate.places.utilisation * (1 - 3 * self.estimate.error)
-        bounds = np.maximum(bounds, known * here)
+        bounds = np.maximum(bounds, self._known * here)
         bounds[np.concatenate([spot.covers for spot in spots])] = 0
         return bounds
 
@@ -108,4 +108,5 @@ class Search:
                 if zone.any() and peak(spread, zone) < 1.3 * most:
                     state = spread
         if state is not self._state:
+            del rigid, self.estimate  # before another as large is made
             self._state, self.estimate = state, Estimate.of(state, sample_points_m, self.length_m)

@@ -144,10 +144,8 @@ class Spot:
         radius_m, middle = site.size_m + 2 * length_m, centre
         submodel = Submodel(site.state, site.element, middle, radius_m)
         self.is_whole, system = submodel.is_whole, site.state.layout.system
-        allowed = (
-            np.bincount(system.split_nodes.nodes[site.allowed], minlength=system.mesh.node_count)
-            > 0
-        )
+        allowed = np.zeros(system.mesh.node_count)
+        allowed[system.split_nodes.nodes[site.allowed]] = 1
         room = memory_share_bytes() / needed_bytes(_DOFS_FOR_EACH_ELEMENT, "multigrid") / 2
         first_m = min(_FIRST_SIZE * length_m, 1.8 * site.size_m)
         reach_m, last = max(0.6 * site.size_m, length_m), 0.0

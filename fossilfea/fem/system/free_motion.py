@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from fossilfea.base.errors import SolveError
-from fossilfea.base.records import Floats, Ints
+from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.base.units import show_direction, show_mm
 from fossilfea.fem.model.constraints import Constraints
 from fossilfea.fem.system.linkage import Linkage
@@ -116,18 +116,23 @@ class _Bodies:
         self._centres = np.column_stack([np.bincount(body, axis) / sizes for axis in points.T])
         offsets = points - self._centres[body]
         self._radii = np.sqrt(np.bincount(body, np.square(offsets).sum(1)) / sizes)
-        blocks = rigid_modes(offsets / self._radii[body, None])
-        moves = sparse.bsr_array((blocks, body, np.arange(len(body) + 1))).tocsr()
 
-        def rows_of(listings: Ints) -> Any:
-            return moves[(3 * listings[:, None] + np.arange(3)).ravel()]
+        def rows_of(listings: Ints, kept: Mask | slice = np.s_[:]) -> Any:
+            """Three for each, which are empty unless it is `kept`."""
+            counts = np.zeros(len(listings), dtype=int)
+            counts[kept], listings = 1, listings[kept]
+            own = rigid_modes(offsets[listings] / self._radii[body[listings], None])
+            entries = own, body[listings], np.append(0, counts.cumsum())
+            shape = 3 * len(counts), 6 * self.count
+            return sparse.bsr_array(entries, shape, blocksize=(3, 6)).tocsr()
 
         again = np.flatnonzero(np.diff(nodes) == 0)
         self.joints = rows_of(again) - rows_of(again + 1)
         """Pieces that share a node move alike there."""
         first = np.minimum(np.searchsorted(nodes, np.arange(mesh.node_count)), len(nodes) - 1)
-        self.motion = sparse.diags_array(np.repeat(mesh.solid_nodes, 3) * 1.0) @ rows_of(first)
+        self.motion = rows_of(first, mesh.solid_nodes)
         """The displacement of every node, from the bodies' unknowns."""
+        self.motion.eliminate_zeros()
 
     @classmethod
     def of(cls, linkage: Linkage) -> _Bodies:

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from fossilfea.base.records import Floats, read_only
-from fossilfea.base.runtime.threads import even_bounds, run_ranges
+from fossilfea.base.runtime.threads import even_bounds, shared_out
 from fossilfea.fem.joints.connection import TurningTerm
 from fossilfea.fem.model.dof_map import DofMap
 from fossilfea.fem.model.links import LinearLink, MultiPointConstraint, Rods
-from fossilfea.fem.system.element_points import crossing
 from fossilfea.fem.system.elements.element import Element
 from fossilfea.fem.system.elements.linear import add_geometric_forces
 from fossilfea.fem.system.linkage import Linkage
+from fossilfea.fem.system.small_matrices import crossing
 from fossilfea.fem.system.terms import Springs
 from fossilfea.geometry.mesh import Mesh
+from fossilfea.geometry.topology import Block
 from fossilfea.linalg.sparse_blocks import block_diagonal
 
 
@@ -32,18 +34,30 @@ class GeometricStiffness:
     """For each of the mesh's chunks, by element, quadrature point and component."""
 
     def __matmul__(self, displacement_m: Floats) -> Floats:
-        chunks = list(zip(self.mesh.chunks(), self.stresses_Pa, strict=True))
         points, moved = read_only(self.mesh.points_m), read_only(displacement_m)
 
-        def share(start: int, stop: int) -> Floats:
-            forces = np.zeros(moved.shape)
-            for (block, _), stress in chunks[start:stop]:
-                elements = read_only(block.nodes), read_only(stress).reshape(-1, 6)
-                add_geometric_forces(Element.of(block.kind), points, *elements, moved, forces)
-            return forces
+        def add(number: int, block: Block, span: slice, forces: Floats) -> None:
+            own, stress = Element.of(block.kind), read_only(self.stresses_Pa[number]).reshape(-1, 6)
+            pulls = np.empty((len(own.weights), 3, 4))
+            add_geometric_forces(own, points, read_only(block.nodes), stress, moved, pulls, forces)
 
-        first, *others = run_ranges(share, even_bounds(len(chunks), 1))
-        return sum(others, first)
+        return summed_forces(self.mesh, add)
+
+
+def summed_forces(mesh: Mesh, add: Callable[[int, Block, slice, Floats], None]) -> Floats:
+    """What `add` puts on the nodes for each numbered chunk. Each thread has forces of its own."""
+    chunks = list(mesh.chunks())
+
+    def share(start: int, stop: int) -> Floats:
+        forces = np.zeros(mesh.points_m.shape)
+        for number in range(start, stop):
+            add(number, *chunks[number], forces)
+        return forces
+
+    total, *others = shared_out(share, pairwise(even_bounds(len(chunks), 1)))
+    for other in others:
+        total += other
+    return total
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from fossilfea.base.records import Floats, Ints, read_only
+from fossilfea.base.records import Floats, Ints, Mask, read_only
 from fossilfea.base.runtime.kernels import kernel
-from fossilfea.base.runtime.threads import even_bounds, run_ranges
+from fossilfea.base.runtime.threads import both, even_bounds, run_ranges
 from fossilfea.fem.system.elements import linear, modes
 from fossilfea.fem.system.elements.element import MODES, Element, groups, moduli_Pa
 from fossilfea.fem.system.elements.stiffness import Stiffness
 from fossilfea.geometry.cells import TETRA, TETRA10, CellType
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.topology import Block
+from fossilfea.linalg.simd import at, put
 from fossilfea.materials.assignment import Assignment
 from fossilfea.materials.laws import MaterialLaw
 from fossilfea.materials.voigt import AS_MATRIX, ENGINEERING
@@ -75,10 +76,11 @@ def components(tensor: Floats) -> Floats:
     return np.reshape(tensor.reshape(-1, 9) @ _SYMMETRIC_PART, (*tensor.shape[:-2], 6))
 
 
+@cache
 def extrapolation(kind: CellType) -> Floats:
     """The matrix that carries values from an element's quadrature points out to its nodes."""
     fit = TETRA if kind is TETRA10 else kind
-    return fit.shape(kind.nodes) @ np.linalg.pinv(fit.shape(kind.quadrature()[0]))
+    return read_only(fit.shape(kind.nodes) @ np.linalg.pinv(fit.shape(kind.quadrature()[0])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,29 +121,50 @@ class SplitNodes:
         keys = self.nodes * count + self.material
         return np.asarray(np.searchsorted(keys, nodes.astype(np.int64) * count + materials))
 
-    def average(self, at_quadrature_points: Floats) -> Floats:
-        """Nodal means of a tensor, weighted by volume so that a sliver cannot spoil a node."""
-        sums, start = np.zeros((len(self.nodes), 7)), 0
+    def average(self, at_quadrature_points: Floats, only: Mask | None = None) -> Floats:
+        """Nodal means of a tensor, weighted by volume so that a sliver cannot spoil a node.
+
+        With `only` some elements, a node's mean is right if all of its own are among them.
+        """
+        sums, weights, start = np.zeros((len(self.nodes), 6)), np.zeros(len(self.nodes)), 0
         for (block, span), cells in zip(self.mesh.spans(), self.cells, strict=True):
             outward = extrapolation(block.kind)
             stop = start + len(cells) * outward.shape[1]
-            values = at_quadrature_points[start:stop].reshape(len(cells), outward.shape[1], 6)
-            _add_to_nodes(cells, values, outward, self.mesh.volumes_m3[span], sums)
+            values = read_only(at_quadrature_points[start:stop]).reshape(-1, 3)
+            chosen = np.arange(len(cells)) if only is None else np.flatnonzero(only[span])
+            elements = chosen, cells, values, self.mesh.volumes_m3[span]
+            _add_to_nodes(*elements, outward, sums.reshape(-1, 3), weights)
             start = stop
-        return sums[:, :-1] / sums[:, -1:]
+        rows = slice(None) if only is None else np.flatnonzero(weights)
+        sums[rows] /= weights[rows, None]
+        return sums
+
+    def averages(
+        self, stress_Pa: Floats, strain: Floats, only: Mask | None = None
+    ) -> tuple[Floats, Floats]:
+        return both(partial(self.average, stress_Pa, only), partial(self.average, strain, only))
 
 
 @kernel
 def _add_to_nodes(
-    cells: Ints, values: Floats, outward: Floats, weights: Floats, sums: Floats
+    chosen: Ints,
+    cells: Ints,
+    halves: Floats,
+    volumes: Floats,
+    outward: Floats,
+    totals: Floats,
+    weights: Floats,
 ) -> None:
-    """`values` have six components, and `sums` the weight after them."""
-    for element in range(len(cells)):
-        weight = weights[element]
+    """Each tensor is two rows of three."""
+    count = outward.shape[1]
+    for element in chosen:
         for a in range(cells.shape[1]):
-            node = np.uint32(cells[element, a])
-            sums[node, 6] += weight
-            for q in range(values.shape[1]):
-                share = weight * outward[a, q]
-                for c in range(6):
-                    sums[node, c] += share * values[element, q, c]
+            node = np.int64(cells[element, a])
+            normal, shear = at(totals, 2 * node), at(totals, 2 * node + 1)
+            for q in range(count):
+                share, row = volumes[element] * outward[a, q], 2 * (element * count + q)
+                normal += at(halves, row) * share
+                shear += at(halves, row + 1) * share
+            put(totals, 2 * node, normal)
+            put(totals, 2 * node + 1, shear)
+            weights[node] += volumes[element]

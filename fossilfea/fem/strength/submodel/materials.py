@@ -51,7 +51,10 @@ def at_points(system: System, points_m: Floats, parents: Ints) -> Assignment:
         Places(mesh.centroids_m[parents], np.arange(len(parents))),
         properties.index[parents],
     )
-    names, used = [m.name for m in properties.materials], np.unique(properties.index)
+    names, used = (
+        [m.name for m in properties.materials],
+        np.flatnonzero(np.bincount(properties.index)),
+    )
     for material in properties.placed:
         if (number := names.index(material.name)) in used:
             where = slice(None) if material.where is None else material.where.bind(setting)(places)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from fossilfea.base.records import Floats, Ints, Mask, evolve
+from fossilfea.base.records import Floats, Ints, Mask, evolve, read_only
 from fossilfea.fem.strength.fit import Fit
 from fossilfea.fem.strength.places import Places
 from fossilfea.fem.strength.state import State
@@ -57,7 +57,7 @@ class Submodel:
         self.is_whole = bool(chosen.all())
         self._state, self._forces_N = state, state.internal_forces_N(chosen)
         inside = layout.nodes_in(chosen)
-        self._cut = inside & layout.nodes_in(~chosen)
+        self._cut = inside & layout.nodes_in(layout.touching(inside) & ~chosen)
         holds = [hold for hold in state.holds if (hold.nodes & inside).any()]
         self._loads = [*state.loads, *(load for hold in holds for load in hold.loads)]
         holds = [hold for hold in holds if hold.restraint]
@@ -121,7 +121,7 @@ class Submodel:
         return int(self._parents[np.linalg.norm(middles - point_m, axis=1).argmin()])
 
     def read(
-        self, material: int, centre_m: Floats, reach_m: float, length_m: float, field: Mask
+        self, material: int, centre_m: Floats, reach_m: float, length_m: float, field: Floats
     ) -> Reading | None:
         """At one material's nodes within `reach_m`, fitted over `length_m`."""
         properties, rest_m = self._properties, self._rest_m
@@ -146,6 +146,7 @@ class Submodel:
         points, volumes, values = self._mirrored(*samples, centre_m, reach_m + length_m)
         starts = volumes.shape[1] * np.arange(len(elements) + 1)
         fit = Fit(near, 0 * elements, starts, points.reshape(-1, 3), volumes.ravel())
+        stress, strain = map(read_only, np.hsplit(values.reshape(-1, 12), 2))
         read, first, which = np.unique(block.nodes, return_index=True, return_inverse=True)
         at_nodes = (TETRA.shape(TETRA10.nodes) @ at_corners).reshape(-1, 12)
         sums = np.column_stack([np.bincount(which.ravel(), column) for column in at_nodes.T])
@@ -154,7 +155,7 @@ class Submodel:
 
         def fitted(rows: Ints) -> Places:
             at_m = rest_m[read[rows]]
-            found = fit.at(at_m, first[rows] // 10, length_m, values.reshape(-1, 12))
+            found = fit.at(at_m, first[rows] // 10, length_m, stress, strain)
             tensors = np.hsplit(np.where(np.isnan(found), mean[rows], found), 2)
             return Places(properties.materials, at_m, np.full(len(rows), material), *tensors)
 

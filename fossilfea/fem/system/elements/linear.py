@@ -25,13 +25,19 @@ from fossilfea.fem.system.elements.stiffness import (
 from fossilfea.linalg.block_matrix import Arrays
 from fossilfea.linalg.simd import (
     at,
+    block_at,
+    cofactors,
+    diagonal_block,
     identity_by_trace,
+    inner,
     outer,
+    padded_at,
     put,
     put_padded,
     symmetric_at,
     terms,
     transposed,
+    transposed_times,
 )
 
 
@@ -124,14 +130,45 @@ def add_geometric_forces(
     elements: Ints,
     stresses: Floats,
     displacement: Floats,
+    pulls: Floats,
     forces: Floats,
 ) -> None:
-    """K_G u, from a stress of six components at each point of each element."""
+    """K_G u, from a stress of six components at each point of each element.
+
+    It works along the reference axes, which spares the gradients. `pulls` is a padded block of
+    scratch for each point.
+    """
+    count, size, offsets = len(own.weights), len(own.unknowns), own.gradients
+    for e in range(len(elements)):
+        origin, first = at(points, elements[e, 0]), at(displacement, elements[e, 0])
+        for a in range(size):
+            put(offsets, a, at(points, elements[e, a]) - origin)
+            put(own.unknowns, a, at(displacement, elements[e, a]) - first)
+        for q in range(count):
+            jacobian = slopes = diagonal_block(0.0)
+            for a in range(1, size):
+                gradient = at(own.reference, q * size + a)
+                jacobian += outer(gradient, at(offsets, a))
+                slopes += outer(gradient, at(own.unknowns, a))
+            scaled = cofactors(jacobian)
+            nominal = terms(symmetric_at(stresses, e * count + q), transposed_times(scaled, slopes))
+            weight = 3 * own.weights[q] / inner(jacobian, scaled)
+            put_padded(pulls, q, terms(scaled, nominal) * weight)
+        for a in range(size):
+            total = at(forces, elements[e, a])
+            for q in range(count):
+                total += transposed_times(padded_at(pulls, q), at(own.reference, q * size + a))
+            put(forces, elements[e, a], total)
+
+
+@in_place_kernel
+def add_nominal_forces(
+    own: Element, points: Floats, elements: Ints, stresses: Floats, forces: Floats
+) -> None:
+    """Those of a stress that need not be symmetric: a block at each point of each element."""
     count = len(own.weights)
     for e in range(len(elements)):
         fill_gradients(own, points, elements[e])
-        fill_unknowns(own, displacement, elements[e], displacement, 0)
         for q in range(count):
-            slopes = transposed(displacement_gradient(own, q))
-            nominal = terms(symmetric_at(stresses, e * count + q), slopes)
+            nominal = transposed(block_at(stresses, e * count + q))
             add_point_forces(own, q, nominal, elements[e], forces)

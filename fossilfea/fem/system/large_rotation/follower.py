@@ -12,7 +12,7 @@ from fossilfea.base.records import Floats
 from fossilfea.fem.model.loads import Pressure
 from fossilfea.fem.model.muscles_between import MuscleBetween
 from fossilfea.fem.model.varying_loads import Varying
-from fossilfea.fem.system.element_points import inverted
+from fossilfea.fem.system.small_matrices import inverted
 from fossilfea.fem.system.system import LoadCase, System
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.selection import Patch
