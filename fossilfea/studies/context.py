@@ -198,12 +198,15 @@ class BaseStudy(Table):
         raise NotImplementedError
 
     def run(self, context: Context) -> Outcome:
+        outcome = self._solve_and_write(context)
+        stop_if_cancelled()
+        return outcome
+
+    def _solve_and_write(self, context: Context) -> Outcome:
         sharing = {"workers": context.workers, "scheduler": context.scheduler}
         result = self.solve(context.inputs, **(sharing if self.uses_workers else {}))
         stop_if_cancelled()
-        outcome = self.write(result, context)
-        stop_if_cancelled()
-        return outcome
+        return self.write(result, context)
 
     @classmethod
     def list_built_ins(cls, document: dict[str, Any], table: str, name: str) -> None:

@@ -4,22 +4,34 @@ from __future__ import annotations
 
 import filecmp
 import importlib
+import math
 import os
 import shutil
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fossilfea.base.errors import InputError, suggest
-from fossilfea.base.files.atomic import atomic_file
+from fossilfea.base.files import scratch
 from fossilfea.base.files.manifest import MANIFEST
-from fossilfea.base.files.scratch import temporary_folder
+from fossilfea.base.files.reading import note_written
 from fossilfea.base.runtime.progress import progress
+from fossilfea.base.runtime.threads import thread_count
+from fossilfea.base.runtime.worker_process import WorkerFailed, importing_meanwhile, run_in_worker
 from fossilfea.studies.catalogue import EXAMPLES
 
 if TYPE_CHECKING:
     from fossilfea.studies.run import StudyResult
 
 DEMO_FOLDER = "fossilfea-demo"
+_DEMO_NEEDS = (
+    "fossilfea.studies.run",
+    "fossilfea.studies.solid.static",
+    "pydicom",
+    "fossilfea.meshing.request",
+    "matplotlib",
+)
 
 
 def list_examples() -> dict[str, str]:
@@ -50,8 +62,8 @@ def copy_example(name: str, folder: str | os.PathLike[str]) -> Path:
     if name not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. {suggest(name, EXAMPLES)}")
     source, target = _folder(name), Path(folder)
-    with temporary_folder() as scratch, progress("Writing the example"):
-        made = Path(scratch)
+    with scratch.temporary_folder() as temporary, progress("Writing the example"):
+        made = Path(temporary)
         shutil.copytree(
             source, made, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.py", "__pycache__")
         )
@@ -65,15 +77,22 @@ def copy_example(name: str, folder: str | os.PathLike[str]) -> Path:
                     f"{target / file}: this exists and differs from the example's, so nothing "
                     "was written. Choose another folder, or delete it."
                 )
-        for file in files:
-            if not (target / file).exists():
-                with atomic_file(target / file) as destination:
-                    shutil.copyfile(made / file, destination)
+        if missing := [file for file in files if not (target / file).exists()]:
+            with scratch.made(target), scratch.writing(target), scratch.scratch_in(target) as near:
+                for file in missing:  # each appears whole or not at all
+                    (target / file).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(made / file, near / "next").replace(target / file)
+                    note_written(target / file)
     return target / "study.toml"
 
 
 def run_demo(out: str | os.PathLike[str] = DEMO_FOLDER) -> StudyResult:
     """Write a synthetic tail club as DICOM files under `out`, and take it to a report."""
+    copy, study = partial(copy_example, "club-scan", Path(out) / "input"), None
+    if thread_count() > 1:
+        ahead = importing_meanwhile(*_DEMO_NEEDS)
+        with suppress(WorkerFailed), progress("Writing the example"), ahead:
+            study = run_in_worker(copy, timeout_s=math.inf)
     from fossilfea.studies.run import run_study
 
-    return run_study(copy_example("club-scan", Path(out) / "input"), out)
+    return run_study(study or copy(), out)

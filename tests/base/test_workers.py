@@ -8,6 +8,7 @@ from chores import die_once, share_after_asking_for
 from fossilfea.base.errors import InputError
 from fossilfea.base.runtime import workers
 from fossilfea.base.runtime.calls import Call
+from fossilfea.base.runtime.worker_process import importing_meanwhile, run_in_worker
 from fossilfea.base.runtime.workers import open_workers
 
 
@@ -45,3 +46,11 @@ def test_what_cannot_be_opened_says_why(monkeypatch, given, message):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=message), open_workers(*given):
         pass
+
+
+def test_the_wait_for_a_worker_is_spent_on_imports(tmp_path, monkeypatch):
+    (tmp_path / "needed_later.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    with importing_meanwhile("not_installed", "needed_later"):
+        assert run_in_worker(abs, -2, timeout_s=60) == 2
+    assert sys.modules.pop("needed_later")

@@ -13,7 +13,8 @@ from fossilfea.base.tables import read_table
 from fossilfea.specimens.dicom import write_dicom
 
 
-def test_the_demo(command, tmp_path):
+def test_the_demo(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("FOSSILFEA_THREADS", "2")
     status, out, err = command("demo", "--out", tmp_path / "démo run", "--json")
     summary = json.loads(out)
     assert (status, err, summary["warnings"]) == (0, "", [])

@@ -1,4 +1,4 @@
-"""On a first run, compile a later stage's kernels on a spare core."""
+"""On a first run, compile later stages' kernels on spare cores."""
 
 from __future__ import annotations
 
@@ -44,6 +44,7 @@ class _Starter(event.Listener):  # type: ignore[misc]
         pass
 
     def _call(self, worker: WorkerProcess) -> None:
+        worker.watch_s = 60
         with suppress(Exception):  # whatever it leaves undone is compiled when it is needed
             worker.call(pickle.dumps(self._job), threads=1)
         worker.kill()

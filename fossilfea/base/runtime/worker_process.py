@@ -7,6 +7,7 @@ breaks such a pool for every call in it, where here it costs one call.
 
 from __future__ import annotations
 
+import importlib
 import math
 import os
 import pickle
@@ -18,10 +19,12 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,6 +40,7 @@ _START = "import sys; from fossilfea.base.runtime.worker_process import serve; s
 _LIBRARY_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _WATCH_S = 0.25
 _LAST_BREATH_S = 30
+_wanted: ContextVar[tuple[str, ...]] = ContextVar("modules", default=())
 
 
 class WorkerFailed(Exception):
@@ -48,10 +52,20 @@ def run_in_worker(function: Callable[..., Result], *arguments: Any, timeout_s: f
     task = pickle.dumps(partial(_with_reads, function, *arguments), protocol=5)
     result: Result
     with closing(WorkerProcess()) as worker:
-        result, read = unpack(worker.call(task, timeout_s=timeout_s))
+        result, read = unpack(worker.call(task, timeout_s=timeout_s, imports=_wanted.get()))
     for path in read:
         note_read(path)
     return result
+
+
+@contextmanager
+def importing_meanwhile(*modules: str) -> Iterator[None]:
+    """Within the block, a wait for `run_in_worker` is spent on modules that will be needed."""
+    token = _wanted.set((*_wanted.get(), *modules))
+    try:
+        yield
+    finally:
+        _wanted.reset(token)
 
 
 class WorkerProcess:
@@ -71,6 +85,8 @@ class WorkerProcess:
             kept = (f for f in folders if not os.path.isfile(os.path.join(f, "simbody.py")))
             settings[name] = os.pathsep.join(kept)
         self.peak_bytes = 0.0
+        self.watch_s = _WATCH_S
+        """How often a call looks at the clock and at the memory, which takes some milliseconds."""
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         # Its temporary files go here, because a process that is killed cannot remove them.
         self._scratch = temporary_folder(folder)
@@ -90,11 +106,18 @@ class WorkerProcess:
         threads: int | None = None,
         share_bytes: float = math.inf,
         timeout_s: float = math.inf,
+        imports: Iterable[str] = (),
     ) -> bytes:
-        """From a pickled function of no arguments to its pickled result and error."""
+        """From a pickled function of no arguments to its pickled result and error.
+
+        As many of `imports` as there is time for are made here meanwhile.
+        """
         answer = self._line.submit(self._exchange, (task, threads, share_bytes))
         deadline = time.monotonic() + timeout_s
-        while not wait([answer], _WATCH_S).done:
+        for module in takewhile(lambda _: not answer.done(), imports):
+            with suppress(ImportError):  # it is for the code that needs it to report
+                importlib.import_module(module)
+        while not wait([answer], self.watch_s).done:
             if time.monotonic() > deadline:
                 raise WorkerFailed(f"did not finish within {timeout_s:.0f} s")
             self._weigh()

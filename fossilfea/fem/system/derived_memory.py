@@ -5,12 +5,14 @@ A case's stresses take over 1 kB an element, so those of a dozen cases would out
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from fossilfea.base.runtime.memory import memory_limit_bytes
 
 _SHARE_OF_MEMORY = 0.2
+_lock = threading.Lock()  # results are written while others are judged
 
 
 class DerivedMemory:
@@ -25,11 +27,12 @@ class DerivedMemory:
 
     def make_room(self, result: object, cached: Sequence[str], more_bytes: float) -> None:
         """Before `result` derives more, have the oldest others forget their `cached` properties."""
-        self._bytes[result] = self._bytes.pop(result, 0.0) + more_bytes
-        excess = sum(self._bytes.values()) - _SHARE_OF_MEMORY * memory_limit_bytes()
-        for other in list(self._bytes)[:-1]:
-            if excess <= 0:
-                return
-            excess -= self._bytes.pop(other)
-            for name in cached:
-                vars(other).pop(name, None)
+        with _lock:
+            self._bytes[result] = self._bytes.pop(result, 0.0) + more_bytes
+            excess = sum(self._bytes.values()) - _SHARE_OF_MEMORY * memory_limit_bytes()
+            for other in list(self._bytes)[:-1]:
+                if excess <= 0:
+                    return
+                excess -= self._bytes.pop(other)
+                for name in cached:
+                    vars(other).pop(name, None)

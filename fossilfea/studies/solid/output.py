@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fossilfea.base.records import Floats
-from fossilfea.base.runtime.progress import progress
+from fossilfea.base.runtime.progress import progress, stop_if_cancelled
 from fossilfea.base.runtime.threads import both
 from fossilfea.fem.results import export
 from fossilfea.fem.results.case_result import CaseResult
@@ -28,6 +28,11 @@ from fossilfea.report.viewer.content import State, case_states
 from fossilfea.studies.context import Context
 from fossilfea.studies.file_names import file_names
 
+Captions = dict[str, str]
+"""By the picture's name."""
+Drawer = Callable[[Path], str]
+"""It saves a picture, and returns the caption."""
+
 _DEFAULT_FIELDS = ("von_mises", "principal_stress_1", "principal_stress_3", "displacement")
 _MOST_BODIES_DRAWN, _MOST_CONTACTS_DRAWN = 4, 3
 
@@ -42,27 +47,27 @@ def write_case(
     *,
     landmarks_mm: Mapping[str, Any] | None = None,
     lead: bool = False,
+    written: Captions | None = None,
 ) -> list[State]:
     """One case's VTU, CSV and pictures, all named from `stem`, and its part of the report.
 
     If it is the `lead` case, the picture of where it fails follows the report's answer.
+    `written` is what `write_unjudged` gave, if that has been called.
     It returns what the viewer is to show of it.
     """
     if not context.full_output:
         return []
-    page, folder = context.page, context.folder
-    drawn = styles or _default_styles(case)
-    pictures: dict[str, tuple[Path, str]] = {}
+    page, path = context.page, context.folder / stem
+    drawers = _drawers(case, summary, styles, landmarks_mm, lead, context.up)
+    captions = dict(written or {})
 
     def draw() -> None:
         with progress(f"Drawing case '{case.name}'"), plates_together():
-            pictures.update(
-                _draw(case, summary, drawn, folder / stem, landmarks_mm, lead, context.up)
-            )
-            export.write_csv(case, folder / f"{stem}.csv")
+            captions.update(_draw({n: d for n, d in drawers.items() if n not in captions}, path))
 
     with progress(f"Writing case '{case.name}'"):
-        both(draw, partial(export.write_vtu, case, folder / f"{stem}.vtu"))
+        both(draw, lambda: None if written else _write_tables(case, path))
+    pictures = {name: (_picture_path(path, name), captions[name]) for name in drawers}
     page.heading(heading or f"Load case: {case.name}")
     if "failure" in pictures:
         page.picture(*pictures.pop("failure"), lead=lead)
@@ -79,33 +84,63 @@ def write_case(
     return case_states(case, summary, styles.values(), f"{stem}.vtu")
 
 
-def _draw(
+def write_unjudged(
     case: CaseResult,
-    summary: Mapping[str, Any],
     styles: Mapping[str, Style],
     stem: Path,
+    landmarks_mm: Mapping[str, Any],
+    up: Floats | None,
+) -> Captions:
+    """The files and pictures that need no verdict, and so need not wait for it."""
+    with plates_together():
+        captions = _draw(_drawers(case, None, styles, landmarks_mm, False, up), stem)
+        _write_tables(case, stem)
+    return captions
+
+
+def _write_tables(case: CaseResult, stem: Path) -> None:
+    for suffix, write in (("vtu", export.write_vtu), ("csv", export.write_csv)):
+        stop_if_cancelled()
+        write(case, stem.with_name(f"{stem.name}.{suffix}"))
+
+
+def _draw(drawers: Mapping[str, Drawer], stem: Path) -> Captions:
+    captions = {}
+    for name, drawer in drawers.items():
+        stop_if_cancelled()
+        captions[name] = drawer(_picture_path(stem, name))
+    return captions
+
+
+def _picture_path(stem: Path, name: str) -> Path:
+    return stem.with_name(f"{stem.name}_{name}.png")
+
+
+def _drawers(
+    case: CaseResult,
+    summary: Mapping[str, Any] | None,
+    styles: Mapping[str, Style],
     landmarks_mm: Mapping[str, Any] | None,
     lead: bool,
     up: Floats | None,
-) -> dict[str, tuple[Path, str]]:
-    """Each picture's file and caption, by its name."""
+) -> dict[str, Drawer]:
+    """With no `summary`, buckling is left out too, since the verdict may find another shape."""
 
     def draw_model(path: Path) -> str:
         draw_overview(scene := model_scene(case.system, case.conditions, landmarks_mm), path, up)
         return layout_caption(scene)
 
-    drawers: dict[str, Callable[[Path], str]] = {"model": draw_model}
-    if lead or summary["failure"]:
+    drawers: dict[str, Drawer] = {"model": draw_model}
+    if summary is not None and (lead or summary["failure"]):
         drawers["failure"] = partial(draw_failure, case, summary, up=up)
-    for name, style in styles.items():
-        if style.field is not BUCKLING or case.buckling is not None:
+    for name, style in (styles or _default_styles(case)).items():
+        if style.field is not BUCKLING or (summary is not None and case.buckling is not None):
             drawers[name] = partial(draw_field, case, style.upright(up))
     pressed = _most_pressed(case)
     for number, name in enumerate(case.joints, start=1):
         if name in pressed:
             drawers[f"contact_{number}"] = partial(draw_pressure, case, name, up=up)
-    paths = {name: stem.with_name(f"{stem.name}_{name}.png") for name in drawers}
-    return {name: (path, drawers[name](path)) for name, path in paths.items()}
+    return drawers
 
 
 def _most_pressed(case: CaseResult) -> list[str]:

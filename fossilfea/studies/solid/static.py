@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from fossilfea.base import units
 from fossilfea.base.errors import about
 from fossilfea.base.records import evolve
 from fossilfea.base.runtime.blas import one_blas_thread
+from fossilfea.base.runtime.progress import stop_if_cancelled
 from fossilfea.base.schema.derived import Keys
 from fossilfea.base.units import Quantity
 from fossilfea.fem.procedures.fracture.fracture import FractureSettings, solve_fracture
@@ -36,7 +39,6 @@ from fossilfea.report.page.fracture import (
 from fossilfea.report.page.headline import add_headline, bite_lines
 from fossilfea.report.viewer.content import viewer_content
 from fossilfea.studies.context import Context, Inputs, Outcome
-from fossilfea.studies.file_names import file_names
 from fossilfea.studies.geometry.named_points import named_points
 from fossilfea.studies.places import PlaceResolver
 from fossilfea.studies.solid.blow import blow_figures
@@ -44,7 +46,8 @@ from fossilfea.studies.solid.differences import Skin, add_differences
 from fossilfea.studies.solid.figures import styles_for
 from fossilfea.studies.solid.fracture import coarse_warnings, fracture_row, write_fracture
 from fossilfea.studies.solid.grain import add_grain
-from fossilfea.studies.solid.output import case_row, write_case
+from fossilfea.studies.solid.head_start import HeadStart, case_stems
+from fossilfea.studies.solid.output import Captions, case_row, write_case
 from fossilfea.studies.solid.preview import (
     add_region_sizes,
     judged_regions,
@@ -68,6 +71,8 @@ class Solved:
     measured: dict[str, Measured]
     convergence: MeshConvergence | None
     fractures: dict[str, Fracture]
+    written: Mapping[str, Captions]
+    """By case, what a head start has drawn already."""
 
 
 class Study(SolidStudy):
@@ -121,11 +126,13 @@ class Study(SolidStudy):
         )
 
     @one_blas_thread()
-    def solve(self, inputs: Inputs) -> Solved:
+    def solve(self, inputs: Inputs, head_start: HeadStart | None = None) -> Solved:
         model, resolver, scaled = self._scaled_model(inputs)
         self._fracture_settings(model)
         budget = self.geometry.max_elements
         solution = model.solve(self.solver, cache=inputs.solver_cache, max_elements=budget)
+        if head_start is not None:
+            head_start.begin(solution, resolver)
         judged, sizes = judged_regions(solution.mesh, resolver.named_regions())
         figures = solution.summary(judged, self.verdict.margin, self.verdict.length)
         summary = {**figures, "regions": sizes, **scaled}
@@ -141,7 +148,8 @@ class Study(SolidStudy):
             found = self._fracture(solution.case(case["name"]), first)
             fractures[found.case], case["fracture"] = found, found.summary()
         refined = self._converge(solution, fractures, judged, inputs)
-        return Solved(solution, resolver, summary, measured, refined, fractures)
+        written = {} if head_start is None else head_start.finish()
+        return Solved(solution, resolver, summary, measured, refined, fractures, written)
 
     @one_blas_thread()
     def write(self, result: Solved, context: Context) -> Outcome:
@@ -160,15 +168,14 @@ class Study(SolidStudy):
             solution.warnings + verdict_warnings(summary),
         )
         lines += [line for case in summary["cases"] for line in bite_lines(case)]
-        kept, skins, stems = [], [], file_names(["measures", *solution.cases])[1:]
-        states = []
+        kept, skins, states, stems = [], [], [], case_stems(solution)
         for case, figures, stem in zip(
             solution.cases.values(), summary["cases"], stems, strict=True
         ):
             styles = styles_for(case.name, self.figure, result.resolver)
-            lead = figures is weakest
-            states += write_case(
-                case, figures, styles, stem, context, landmarks_mm=landmarks, lead=lead
+            write = partial(write_case, landmarks_mm=landmarks, lead=figures is weakest)
+            states += write(
+                case, figures, styles, stem, context, written=result.written.get(case.name)
             )
             if (broken := result.fractures.get(case.name)) is not None:
                 write_fracture(broken, case, figures, stem, context)
@@ -212,6 +219,12 @@ class Study(SolidStudy):
         add_differences({label: skins for label, (_, skins) in kept.items()}, context)
         if runs := {label: measured for label, (measured, _) in kept.items() if measured}:
             write_comparison(runs, context)
+
+    def _solve_and_write(self, context: Context) -> Outcome:
+        with closing(HeadStart(context, self.figure)) as head_start:
+            result = self.solve(context.inputs, head_start)
+        stop_if_cancelled()
+        return self.write(result, context)
 
     def _fracture_settings(self, model: Model | None = None) -> FractureSettings | None:
         if self.fracture is None:

@@ -11,6 +11,7 @@ from fossilfea.base import units
 from fossilfea.base.errors import InputError, SolveError, about, suggest
 from fossilfea.base.records import Floats, evolve
 from fossilfea.base.runtime.rehearsal import rehearsing
+from fossilfea.base.runtime.worker_process import importing_meanwhile
 from fossilfea.base.schema.derived import Keys
 from fossilfea.base.schema.table import Table
 from fossilfea.base.units import Direction, Length, Quantity
@@ -22,6 +23,7 @@ from fossilfea.fem.model.supports import Support
 from fossilfea.fem.solid_model import Model
 from fossilfea.materials.material import Material
 from fossilfea.measures.convergence import checked_sizes_m
+from fossilfea.meshing.volume.rehearsal import mend_a_tetrahedron
 from fossilfea.report.scenes.drawing.render import start_renderer
 from fossilfea.studies.context import BaseStudy, Context, Inputs, Outcome
 from fossilfea.studies.geometry.bodies import WithGeometry
@@ -33,6 +35,11 @@ from fossilfea.studies.solid.joints import JointTable, of_elements
 from fossilfea.studies.solid.materials import MaterialTable
 from fossilfea.studies.solid.rehearsal import solve_a_bar
 from fossilfea.studies.solid.unfinished import preview_unfinished
+
+_MESHER = "fossilfea.meshing"
+# Libraries that are imported only when they are used. TetGen leaves time for that sooner.
+_FOR_SOLVING = ("skfem", "pyamg.aggregation")
+_FOR_WRITING = ("matplotlib.figure", "matplotlib.backends.backend_agg", "jinja2", "pyvista")
 
 
 class CaseTable(Table):
@@ -148,7 +155,9 @@ class SolidStudy(WithGeometry, BaseStudy):
     def run(self, context: Context) -> Outcome:
         if context.full_output:
             start_renderer()
-        with rehearsing(solve_a_bar, once_compiling="fossilfea.meshing"):
+        ahead = importing_meanwhile(*_FOR_SOLVING, *_FOR_WRITING * context.full_output)
+        # Each compiles for about as long as this process does, for remeshing the surface.
+        with rehearsing(solve_a_bar, _MESHER), rehearsing(mend_a_tetrahedron, _MESHER), ahead:
             return super().run(context)
 
     def inspect(self, context: Context) -> Outcome:
