@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from fossilfea.base.errors import MeshingError, ResultWarning
 from fossilfea.base.records import Floats, Ints, Mask, evolve, read_only
 from fossilfea.base.runtime.progress import progress
+from fossilfea.base.runtime.threads import both
 from fossilfea.base.units import show_mm, significant
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.mesh import Mesh
@@ -58,7 +60,7 @@ def mesh_outline(outline: Outline, recipe: Recipe) -> Mesh:
     creases, rigid = (_NO_EDGES, False) if outline.contoured else find_creases(shell, size)
     with progress("Remeshing the surface") as advance:
         remesher = Remesher(outline, size, sizes.on_surface, creases)
-        surface = remesher.run(1.0, advance)
+        surface, _ = both(partial(remesher.run, 1.0, advance), partial(_prepare_checks, outline))
         for looser in (1.5, 2.2, 3.3):
             if remesher.unrefined_triangles > recipe.most_triangles:
                 surface = remesher.run(looser, advance)
@@ -114,16 +116,24 @@ def _idle_refinements(recipe: Recipe, unit_m: float) -> Iterator[ResultWarning]:
             )
 
 
+def _prepare_checks(outline: Outline) -> object:
+    """What `_checked` will ask of the input, and its shells keep."""
+    return outline.shell.patch_volumes, outline.original.closest(outline.original.points[:1])
+
+
 def _checked(solid: Solid, outline: Outline, recipe: Recipe) -> Mesh:
     scale, matter, body = outline.scale, solid.regions > 0, solid.body
-    change = solid.volumes()[body].sum() / outline.volume - 1
+    points, tets = without_unused(solid.points, solid.tets[matter])
+    (volumes, distance), (angles, edges) = both(
+        lambda: (solid.volumes(), _greatest_distance(solid.between(body, ~body), outline)),
+        lambda: (least_dihedral_degrees(points, tets), edges_of(tets)),
+    )
+    change = volumes[body].sum() / outline.volume - 1
     if abs(change) > outline.volume_tolerance:
         raise MeshingError(
             f"The mesh would differ from the input's volume by {change:+.1%}. "
             "Use a smaller element_size, or voxels for a scan."
         )
-    points, tets = without_unused(solid.points, solid.tets[matter])
-    angles = least_dihedral_degrees(points, tets)
     if angles.min() < WORST_DEGREES:
         where = show_mm(scale.metres(points[tets[angles.argmin()]].mean(0)))
         raise MeshingError(
@@ -138,14 +148,13 @@ def _checked(solid: Solid, outline: Outline, recipe: Recipe) -> Mesh:
             "in thin parts are less sure. A smaller element_size helps."
         )
         warnings.append(ResultWarning("poor-elements", message))
-    edges = edges_of(tets)
     record: dict[str, Any] = {
         **outline.record,
         "element_size_mm": scale.mm(recipe.size),
         "mean_edge_mm": scale.mm(edge_lengths(points, edges).mean()),
         "input_volume_mm3": scale.mm(outline.volume, 3),
         "volume_change_percent": float(100 * change),
-        "greatest_distance_mm": scale.mm(_greatest_distance(solid.between(body, ~body), outline)),
+        "greatest_distance_mm": scale.mm(distance),
         "least_dihedral_deg": float(angles.min()),
         "below_10_deg_percent": 100 * poor,
     }

@@ -8,12 +8,14 @@ import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.base.runtime.kernels import kernel, kernel_part
+from fossilfea.base.runtime.threads import even_bounds, run_ranges
 from fossilfea.meshing.vectors import Triangle, Vector, corners, dot, minus, normal, pierces, unit
 
 Box: TypeAlias = tuple[Vector, Vector]
 Indices: TypeAlias = tuple[int, int, int]
 
 _FOLDED_FLAT = -0.9998
+_WORTH_A_THREAD = 2000
 
 
 class Tree(NamedTuple):
@@ -173,13 +175,21 @@ def crossing(points: Floats, triangles: Ints) -> Mask:
     """Which triangles cross or touch another, or are folded flat against a neighbour."""
     points, triangles = np.array(points, order="C"), np.array(triangles, np.int64, order="C")
     crossed = np.zeros(len(triangles), dtype=bool)
-    _mark(make_tree(points, triangles), points, triangles, np.empty_like(crossed, int), crossed)
+    tree = make_tree(points, triangles)
+
+    def mark(start: int, stop: int) -> None:
+        found = np.empty(len(triangles), np.int64)
+        _mark(tree, points, triangles, tree.triangles[start:stop], found, crossed)
+
+    run_ranges(mark, even_bounds(len(triangles), _WORTH_A_THREAD))
     return crossed
 
 
 @kernel
-def _mark(tree: Tree, points: Floats, triangles: Ints, found: Ints, crossed: Mask) -> None:
-    for one in tree.triangles:
+def _mark(
+    tree: Tree, points: Floats, triangles: Ints, chosen: Ints, found: Ints, crossed: Mask
+) -> None:
+    for one in chosen:
         own, triangle = indices(triangles, one), corners(points, triangles, one)
         for index in range(within(tree, box_of(triangle, 0.0), found)):
             other = found[index]

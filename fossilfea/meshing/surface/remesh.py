@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask
+from fossilfea.base.runtime.threads import both
 from fossilfea.geometry.topology import edge_keys
 from fossilfea.meshing.stars import (
     MOST_CELLS,
@@ -117,15 +119,12 @@ class Remesher:
         """Work where things changed last time. Returns where they changed this time."""
         vertices, triangles = self._vertices, self._triangles
         stars = make_stars(triangles, len(vertices.points), len(triangles))
-        state = vertices, stars, make_tree(vertices.points, triangles)
-        edges = edges_of(triangles)
-        edges = edges[active[edges].any(1)]
-        ratios = edge_lengths(vertices.points, edges) / vertices.sizes[edges].mean(1)
-        short = np.flatnonzero(ratios < _COLLAPSE_BELOW)
-        # Coarse classes of length keep neighbours together, which is kinder to the cache.
-        classes = np.floor(2 * np.log2(ratios[short] + 1e-9))
+        tree, short = both(
+            partial(make_tree, vertices.points, triangles), partial(self._short_edges, active)
+        )
+        state = vertices, stars, tree
         vertices.changed[:] = False
-        for samples, chosen in self._by_tolerance(edges[short[np.argsort(classes, kind="stable")]]):
+        for samples, chosen in short:
             collapse_edges(*state, samples, self._change, chosen, slack)
         edges = edges_of(stars.cells[stars.cells[:, 0] >= 0])
         for samples, chosen in self._by_tolerance(edges[active[edges].any(1)]):
@@ -139,6 +138,15 @@ class Remesher:
         stirred = np.zeros_like(active)
         stirred[self._triangles[vertices.changed[self._triangles].any(1)]] = True
         return stirred
+
+    def _short_edges(self, active: Mask) -> list[tuple[Samples, Ints]]:
+        vertices, edges = self._vertices, edges_of(self._triangles)
+        edges = edges[active[edges].any(1)]
+        ratios = edge_lengths(vertices.points, edges) / vertices.sizes[edges].mean(1)
+        short = np.flatnonzero(ratios < _COLLAPSE_BELOW)
+        # Coarse classes of length keep neighbours together, which is kinder to the cache.
+        classes = np.floor(2 * np.log2(ratios[short] + 1e-9))
+        return list(self._by_tolerance(edges[short[np.argsort(classes, kind="stable")]]))
 
     def _by_tolerance(self, rows: Ints) -> Iterator[tuple[Samples, Ints]]:
         """Rows of vertices, by the tolerance that their own size asks for: refining is local."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints
+from fossilfea.base.runtime.threads import even_bounds, run_ranges
 from fossilfea.meshing.stars import (
     MOST_CELLS,
     edge_lengths,
@@ -35,6 +36,7 @@ _STAGES = (
 ALL_SPENT = 1e30
 _FLAT_AIR = 0.005
 _LONGEST = 1.5
+_WORTH_A_THREAD = 10_000
 
 
 class Editor:
@@ -92,7 +94,11 @@ class Editor:
     def qualities(self, solid: bool) -> Floats:
         """The least sine in each tetrahedron of solid, or of air. It is one in the others."""
         values = np.empty(self._work.used[1])
-        qualities(self._work.points, self._stars.cells, values)
+        points, tets = self._work.points, self._stars.cells
+        run_ranges(
+            lambda start, stop: qualities(points, tets[start:stop], values[start:stop]),
+            even_bounds(len(values), _WORTH_A_THREAD),
+        )
         return np.where((self._work.regions[: len(values)] > 0) == solid, values, 1.0)
 
     def mend(self, below: float, give: float, *, solid: bool = True, thorough: bool = True) -> None:
