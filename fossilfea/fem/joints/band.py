@@ -16,10 +16,10 @@ from fossilfea.base.units import show_mm
 from fossilfea.fem.joints.connection import Connection, JointResult
 from fossilfea.fem.joints.ligament import Ligament
 from fossilfea.fem.joints.tether import Tether
-from fossilfea.fem.model.loads import loaded_patch
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.selection import Patch
+from fossilfea.geometry.regions.true_centre import loaded_patch
 from fossilfea.linalg.sparse_blocks import by_axis
 
 _SHORTEST_OF_LENGTH = 1e-4
@@ -40,7 +40,7 @@ class Band(Connection):
         mesh, ends = system.mesh, []
         for end, region in (("origin", ligament.origin), ("insertion", ligament.insertion)):
             with about(end):
-                ends.append(loaded_patch(region, mesh, system.properties))
+                ends.append(loaded_patch(region, mesh))
         first, second = (end.shapes.T @ end.areas_m2 / end.area_m2 for end in ends)
         shares = second - first
         shares[np.abs(shares) < 1e-12] = 0

@@ -17,7 +17,7 @@ from fossilfea.fem.model.conditions import Cases, Condition
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.base import Region, as_region
 from fossilfea.geometry.regions.selection import Patch, select_elements, select_nodes, select_patch
-from fossilfea.geometry.regions.true_centre import truly_centred
+from fossilfea.geometry.regions.true_centre import loaded_patch
 from fossilfea.materials.assignment import Assignment
 
 STANDARD_GRAVITY = "9.80665 m/s^2"
@@ -25,8 +25,6 @@ _SPREADS = ("uniform", "every-node")
 _NORMAL_SENSES = {"inward": -1.0, "outward": 1.0}
 # Below this length of the mean normal, a patch wraps too far round to have one inward direction.
 _LEAST_FLATNESS = 0.3
-# A tissue is soft if the stiffest has this many times its modulus.
-_SOFT = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +66,6 @@ class AppliedLoad:
     def total_N(self) -> Floats:
         total: Floats = self.forces_N.sum(0)
         return total
-
-
-def loaded_patch(where: Region, mesh: Mesh, properties: Assignment) -> Patch:
-    """Where a part may tilt on a joint or on soft tissue, its centre is made exact."""
-    patch, moduli = select_patch(where, mesh), properties.youngs_modulus_Pa
-    may_tilt = mesh.bodies or mesh.cuts or moduli.max() > _SOFT * moduli.min()
-    return truly_centred(patch, where, mesh) if may_tilt else patch
 
 
 def twist_Pa_m(moment_N_m: Floats, arms_m: Floats, areas_m2: Floats) -> Floats:
@@ -143,7 +134,7 @@ class Force(Load, key="force"):
             set_fields(self, size_N=float(values[0]), direction=along)
 
     def apply(self, mesh: Mesh, properties: Assignment) -> AppliedLoad:
-        patch = loaded_patch(self.where, mesh, properties)
+        patch = loaded_patch(self.where, mesh)
         force_N = self.size_N * self.direction_on(patch)
         if self.spread == "uniform":
             return AppliedLoad.on(patch, force_N / patch.area_m2)

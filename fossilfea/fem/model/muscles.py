@@ -13,11 +13,12 @@ from fossilfea.base.records import Floats, Mask, set_fields
 from fossilfea.base.schema.forms import Choices
 from fossilfea.base.units import show_mm, show_number
 from fossilfea.fem.model.conditions import Cases, Condition
-from fossilfea.fem.model.loads import AppliedLoad, Load, loaded_patch
+from fossilfea.fem.model.loads import AppliedLoad, Load
 from fossilfea.geometry.boundary.exterior import Exterior, typical_edge_m
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.base import Region, as_region
 from fossilfea.geometry.regions.selection import Patch
+from fossilfea.geometry.regions.true_centre import loaded_patch
 from fossilfea.geometry.vectors import unit_vectors
 from fossilfea.materials.assignment import Assignment
 
@@ -90,7 +91,7 @@ class Muscle(Load, key="towards"):
         )
 
     def apply(self, mesh: Mesh, properties: Assignment) -> AppliedLoad:
-        patch = loaded_patch(self.where, mesh, properties)
+        patch = loaded_patch(self.where, mesh)
         traction_Pa = self.size_N / patch.area_m2
         if self.wrapping == "uniform":
             return AppliedLoad.on(

@@ -13,11 +13,12 @@ from fossilfea.base.records import Mask, evolve, set_fields
 from fossilfea.base.schema.forms import Choices
 from fossilfea.base.units import show_mm, show_number
 from fossilfea.fem.model.conditions import Cases
-from fossilfea.fem.model.loads import AppliedLoad, loaded_patch, twist_Pa_m
+from fossilfea.fem.model.loads import AppliedLoad, twist_Pa_m
 from fossilfea.fem.model.muscles import Muscle
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.regions.base import Region, as_region
 from fossilfea.geometry.regions.selection import Patch, joined_patches, select_patch
+from fossilfea.geometry.regions.true_centre import loaded_patch
 from fossilfea.materials.assignment import Assignment
 
 # A "tangential" fibre does not end at the focus, so no insertion could balance it.
@@ -81,7 +82,7 @@ class MuscleBetween(Muscle, key="origin"):
 
     def apply(self, mesh: Mesh, properties: Assignment) -> AppliedLoad:
         origin = self.ends(mesh)[0]
-        insertion = loaded_patch(self.insertion, mesh, properties)
+        insertion = loaded_patch(self.insertion, mesh)
         focus = insertion.centre_m
         if (
             np.linalg.norm(focus - origin.centre_m)

@@ -19,7 +19,8 @@ from fossilfea.geometry.regions.selection import Patch
 from fossilfea.geometry.regions.shapes import End
 from fossilfea.geometry.segmentation import FILLED
 
-_FEW_FACES = 4
+# The most by which an end's area may differ from that on the surface that was meshed.
+_AREA_RATIO = 2
 _ASKEW_DEGREES = (8, 40)
 _LONG_ASPECT = 2
 _MOSTLY_ON_SUPPORT = 0.1
@@ -85,12 +86,7 @@ def _about_loads(system: System) -> Iterator[tuple[str, str]]:
         for name, load in case.loads.items():
             if load.patch is None:
                 continue
-            if len(np.unique(load.patch.faces)) < _FEW_FACES <= system.mesh.element_count / 25:
-                yield (
-                    "small-patch",
-                    f"The load '{name}' acts on fewer than {_FEW_FACES} faces, so its area and the "
-                    "stress under it depend on the mesh. Use smaller elements there.",
-                )
+            yield from _about_depth(name, system.loads[name].where, load.patch)
             yield from _about_cavities(name, system.loads[name].where, load.patch, system.mesh)
             forces = system.dof_map.padded(load.forces_N)[nodes]
             taken = np.linalg.norm(np.einsum("nij,nj->ni", held, forces), axis=1).sum()
@@ -101,6 +97,19 @@ def _about_loads(system: System) -> Iterator[tuple[str, str]]:
                     f"{taken / whole:.0%} of the load '{name}' acts on held nodes, and passes "
                     "straight into the support. Check that the two regions are meant to overlap.",
                 )
+
+
+def _about_depth(name: str, where: Region | None, patch: Patch) -> Iterator[tuple[str, str]]:
+    is_end = where is not None and any(isinstance(part, End) for part in where.simple_parts())
+    if not is_end or patch.true_area_m2 is None:
+        return
+    if not 1 / _AREA_RATIO < patch.true_area_m2 / patch.area_m2 < _AREA_RATIO:
+        yield (
+            "shallow-end",
+            f"The load '{name}' is on an end that is no deeper than the mesh's own bumps, so they "
+            f"set its place and its area of {show_number(patch.area_m2 * 1e6, 2)} mm². Give it a "
+            "greater depth.",
+        )
 
 
 def _about_cavities(

@@ -10,6 +10,7 @@ import numpy as np
 from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.strength.fit import Fit
+from fossilfea.fem.strength.indentation import under_loads
 from fossilfea.fem.strength.places import Places
 from fossilfea.fem.strength.state import State
 from fossilfea.fem.strength.submodel.materials import follows_scan
@@ -73,6 +74,9 @@ class Estimate:
         if len(rows := np.flatnonzero((error > _DISAGREEING) & ~wanted & (used > 0))):
             own = _OF_OWN * _greatest_own(state, raw, rows, 0.1 * used.max())
             potential[rows] = np.maximum(potential[rows], own)
+        for rows, row, borne in under_loads(state, raw):
+            if borne > potential[rows].max():
+                potential[row] = _OF_OWN * borne
         if follows_scan(system):
             potential[layout.misplaced] *= _OF_MISPLACED
         return cls(places, error, potential, energy_error)

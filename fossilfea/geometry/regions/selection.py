@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,8 @@ from fossilfea.geometry.topology import Block, incidence
 
 # A face that a region's edge crosses is sampled on this many divisions of each side.
 _DIVISIONS = 6
+# A region that catches fewer of those samples is sampled again, on up to so many times more.
+_FEW_POINTS, _MOST_FINER = 100, 8
 _SAME_SIDE = np.cos(CREASE_RAD)
 
 
@@ -39,6 +41,8 @@ class Patch:
     faces: Ints
     shapes: Any
     """A sparse matrix of the shape functions, with a row for each point and a column a node."""
+    true_area_m2: float | None = None
+    """That of its region on the surface that was meshed, if that was worked out."""
 
     @property
     def area_m2(self) -> float:
@@ -55,7 +59,8 @@ class Patch:
         return nodes
 
     def where(self, chosen: Mask) -> Patch:
-        return Patch(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        parts = self.points_m, self.normals, self.areas_m2, self.faces, self.shapes
+        return Patch(*(part[chosen] for part in parts))
 
     def nodal_forces(self, tractions_Pa: Floats) -> Floats:
         """Consistent forces at all of the mesh's nodes, from one traction or one at each point."""
@@ -107,7 +112,7 @@ def select_nodes(region: Region, mesh: Mesh) -> Ints:
 
 def select_patch(region: Region, mesh: Mesh) -> Patch:
     """The surface that is inside. Faces are cut at the region's edge, so area follows no mesh."""
-    return joined_patches(_select(region, mesh, "surface", lambda test: list(_patches(test, mesh))))
+    return joined_patches(_select(region, mesh, "surface", lambda test: _patches(test, mesh)))
 
 
 def _select(region: Region, mesh: Mesh, noun: str, choose: Callable[[Test], Any]) -> Any:
@@ -136,24 +141,39 @@ def _select(region: Region, mesh: Mesh, noun: str, choose: Callable[[Test], Any]
     )
 
 
-def _patches(test: Test, mesh: Mesh) -> Iterator[Patch]:
-    found = False
-    for block, faces in mesh.topology.spans():
-        whole, cut = _whole_and_cut(test, mesh, block, faces)
-        for chosen, cutter in ((whole, None), (cut, test)):
-            if chosen.any():
-                patch = _patch(mesh, Block(block.kind, block.nodes[chosen]), faces[chosen], cutter)
-                if len(patch.faces):
-                    found = True
-                    yield patch
-    if found:
-        return
+def _patches(test: Test, mesh: Mesh) -> list[Patch]:
+    spans = [_whole_and_cut(test, mesh, *span) for span in mesh.topology.spans()]
+    whole, cut = (np.concatenate(masks) for masks in zip(*spans, strict=True))
+    found = _on_faces(mesh, whole) + _on_faces(mesh, cut, test)
     # A region smaller than a face can fall between the probes.
+    found = found or _on_faces(mesh, np.ones_like(cut), test)
+    if whole.any() or not 0 < (count := sum(len(patch.faces) for patch in found)) < _FEW_POINTS:
+        return found
+    speck, polygons = joined_patches(found), mesh.topology.polygons
+    about = np.isin(polygons, polygons[speck.faces]).any(1)
+    finer = min(int(np.sqrt(2 * _FEW_POINTS / count)) + 1, _MOST_FINER)
+    ways = speck.normals[np.unique(speck.faces, return_index=True)[1]]
+
+    def beside(places: Places) -> Mask:
+        assert places.normals is not None and places.faces is not None
+        same = ((places.normals @ ways.T).max(1) > _SAME_SIDE) | np.isin(places.faces, speck.faces)
+        return np.asarray(test(places) & same)
+
+    return _on_faces(mesh, about, beside, finer * _DIVISIONS) or found
+
+
+def _on_faces(
+    mesh: Mesh, chosen: Mask, cutter: Test | None = None, divisions: int = _DIVISIONS
+) -> list[Patch]:
+    patches = []
     for block, faces in mesh.topology.spans():
-        for part in np.array_split(np.arange(len(faces)), len(faces) // 5000 + 1):
-            patch = _patch(mesh, Block(block.kind, block.nodes[part]), faces[part], test)
-            if len(patch.faces):
-                yield patch
+        rule = block.kind.quadrature() if cutter is None else fine_rule(block.kind, divisions)
+        rows = np.flatnonzero(chosen[faces])
+        for part in np.array_split(rows, len(rows) * len(rule[1]) // 500_000 + 1):
+            if len(part):
+                some = Block(block.kind, block.nodes[part])
+                patches.append(_patch(mesh, some, faces[part], *rule, cutter))
+    return [patch for patch in patches if len(patch.faces)]
 
 
 def _whole_and_cut(test: Test, mesh: Mesh, block: Block, faces: Ints) -> tuple[Mask, Mask]:
@@ -178,10 +198,9 @@ def _whole_and_cut(test: Test, mesh: Mesh, block: Block, faces: Ints) -> tuple[M
     return whole, well_in & ~whole
 
 
-def _patch(mesh: Mesh, block: Block, faces: Ints, cutter: Test | None = None) -> Patch:
-    reference, weights = (
-        block.kind.quadrature() if cutter is None else fine_rule(block.kind, _DIVISIONS)
-    )
+def _patch(
+    mesh: Mesh, block: Block, faces: Ints, reference: Floats, weights: Floats, cutter: Test | None
+) -> Patch:
     places, stretch = _sample(mesh, block, faces, reference)
     assert places.normals is not None
     kept = np.arange(len(stretch)) if cutter is None else np.flatnonzero(cutter(places))
