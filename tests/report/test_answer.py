@@ -110,7 +110,7 @@ def test_a_lever_has_the_bite_and_joint_forces_of_statics():
     assert (bite["force_N"], bite["mechanical_advantage"]) == pytest.approx((25, 0.25), rel=2e-3)
     assert list(bite["joint_forces_N"].values()) == pytest.approx([37.5, 37.5], rel=2e-3)
     scene = model_scene(model.system, solution.case().conditions, {"chin": [x, y0, z1]})
-    assert "muscle 1: temporalis" in dict(scene.legend)
+    assert {"muscle 1: temporalis", "support: joint", "support 2"} <= set(dict(scene.legend))
     assert [(mark.style, mark.text) for mark in scene.marks] == [("dot", "a"), ("badge", "1")]
 
 

@@ -10,7 +10,7 @@ from fossilfea.fem.results.fields import FIELDS
 from fossilfea.fem.results.summary import largest_force_N, show_reaction, show_vector
 from fossilfea.report.page.document import Page
 from fossilfea.report.page.phrases import Summary, listed
-from fossilfea.report.scenes.drawing.marks import landmark_letters
+from fossilfea.report.scenes.drawing.marks import labelled, landmark_letters
 
 _ELEMENT_NAMES = {
     "tetra": "linear tetrahedra",
@@ -99,7 +99,7 @@ def add_conditions(page: Page, case: Summary, length_mm: float) -> None:
         ["Load or support", "What", "Where", "Area (mm²)", "Force (N)", "Moment (N·m)"],
         [
             [
-                f"{'muscle' if each['type'] == 'muscle' else noun}: {each['name']}",
+                labelled("muscle" if each["type"] == "muscle" else noun, each["name"]),
                 each["description"],
                 each["where"],
                 each["area_mm2"],

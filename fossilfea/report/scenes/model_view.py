@@ -21,7 +21,7 @@ from fossilfea.geometry.regions.base import Region
 from fossilfea.geometry.regions.selection import Patch, select_patch
 from fossilfea.geometry.vectors import area_vectors
 from fossilfea.report.charts.colours import HELD, LOADED
-from fossilfea.report.scenes.drawing.marks import LANDMARK_COLOUR, landmark_marks
+from fossilfea.report.scenes.drawing.marks import LANDMARK_COLOUR, labelled, landmark_marks
 from fossilfea.report.scenes.drawing.scene import (
     Mark,
     Scene,
@@ -111,7 +111,7 @@ def layout_scene(layout: Layout) -> Scene:
     for (name, restraint), colour in zip(layout.restraints.items(), cycle(_SUPPORT_COLOURS)):
         colours[np.isin(triangles, restraint.touched_nodes).all(1)] = to_rgb(colour)
         shapes.append(_support_marks(mesh, restraint, colour))
-        legend.append((f"support: {name}", colour))
+        legend.append((labelled("support", name), colour))
     largest_N = max((np.abs(load.forces_N).sum() for load in layout.applied.values()), default=0)
     named, muscles = [], 0
     for (name, load), colour in zip(layout.applied.items(), cycle(_LOAD_COLOURS)):
@@ -127,7 +127,7 @@ def layout_scene(layout: Layout) -> Scene:
             marks.append(_line_of_action(mesh, muscle, patch, colour, muscles))
             legend.append((f"muscle {muscles}: {name}", colour))
         else:
-            named.append((f"load: {name}", colour))
+            named.append((labelled("load", name), colour))
     if len(named) > _MOST_NAMED_LOADS:
         named = [(f"{len(named)} loads, in repeating colours", _LOAD_COLOURS[0])]
     legend += named + [("landmarks", LANDMARK_COLOUR)] * bool(layout.landmarks_mm)

@@ -21,6 +21,11 @@ _MOST_LETTERED = 52
 _DEPTH_OF_SIZE, _CROWDED_OF_SIZE = 0.004, 0.02
 
 
+def labelled(noun: str, name: str) -> str:
+    """A part with no name of its own is already called by its noun, as "support 1" is."""
+    return name if name.startswith(f"{noun} ") else f"{noun}: {name}"
+
+
 def landmark_letters(names: Any) -> dict[str, str]:
     """The letter that stands for each landmark in pictures and tables."""
     letters = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
