@@ -85,7 +85,8 @@ def memory(make_model):
 
     def examine():
         backend, case, moved = assembled_backend(system), result.conditions, result.displacement_m
-        prestress = Prestress(system, case, moved, backend, backend.solver(case.constraints))
+        solver = backend.solver(case.constraints)
+        prestress = Prestress(system, case, moved, backend, solver, convergence=result.convergence)
         CaseStability(system, case, moved, "multigrid", "auto").examine(prestress)
 
     threading.Thread(target=watch, daemon=True).start()

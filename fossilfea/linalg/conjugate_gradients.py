@@ -31,6 +31,10 @@ class Convergence:
     def reached(self) -> bool:
         return self.residual <= self.allowed < 1e-2
 
+    @property
+    def iterations_for_each_digit(self) -> float:
+        return self.iterations / max(-float(np.log10(self.residual + 1e-16)), 1.0)
+
 
 def conjugate_gradients(
     stiffness: Operator,

@@ -15,14 +15,15 @@ import numpy as np
 from fossilfea.base.records import Floats
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.runtime.threads import Result, shared_out
-from fossilfea.linalg.conjugate_gradients import Operator
+from fossilfea.linalg.conjugate_gradients import Convergence, Operator
 
 # The basis takes 24 bytes an unknown for each of its vectors, so a large model has a narrower one.
 # Until the value passes the floor, it has only the best vector, the last step and the new one.
 _WIDTH, _NARROW_WIDTH, _LEAST_WIDTH, _LARGE = 12, 6, 3, 500_000
 _NUMBERS_AT_A_TIME = 50_000
-# A shape with next to no share in the first guess needs some steps to show itself.
-_FEWEST_STEPS, _MOST_STEPS = 14, 500
+# A shape with next to no share in the first guess needs some steps to show itself. It needs
+# more where the preconditioner is weak, as in the bending of a thin wall, just as a solve does.
+_FEWEST_STEPS, _MOST_STEPS, _DIGITS = 14, 500, 4
 _TOLERANCE, _TOLERANCE_BELOW_FLOOR = 3e-3, 0.25
 _EARLY, _DEPENDENT = 1e-4, 1e-16
 
@@ -36,20 +37,28 @@ class Eigenpair:
 
 
 def largest_eigenpair(
-    operator: Operator, stiffness: Operator, precondition: Operator, forces: Floats, floor: float
+    operator: Operator,
+    stiffness: Operator,
+    precondition: Operator,
+    forces: Floats,
+    floor: float,
+    trial: Convergence,
 ) -> Eigenpair:
     """From the answer to these `forces`, by `precondition`, which is nearly the inverse of K.
 
-    Below `floor`, a value is found only roughly.
+    Below `floor`, a value is found only roughly. `trial` is that of any solve with K.
     """
     shape, is_large, new = forces.shape, forces.size > _LARGE, precondition(forces).ravel()
     width = _NARROW_WIDTH if is_large else _WIDTH
     basis, pushed, applied = every = np.empty((3, width, forces.size))
     del forces
+    fewest = max(_FEWEST_STEPS, round(_DIGITS * trial.iterations_for_each_digit))
+    # A weak preconditioner also understates the residual.
+    early, late = _EARLY * (fewest == _FEWEST_STEPS), _FEWEST_STEPS / fewest
     projected, count = np.empty((width, width)), 0
     best, value, converged = np.empty(0), 0.0, True
     with progress("Looking for buckling") as done:
-        for step in range(1, _MOST_STEPS + 1):
+        for step in range(1, _MOST_STEPS + 2 * fewest):
             basis[count], shares = new, _dots(pushed[:count], new)
             del new
             _subtract(basis[count], shares, basis[:count])
@@ -71,9 +80,10 @@ def largest_eigenpair(
             left = np.sqrt(abs(residual @ new))
             del residual
             allowed = max(_TOLERANCE * max(value, floor), _TOLERANCE_BELOW_FLOOR * (floor - value))
-            if left <= min(allowed, max(value, floor)) * (1 if step >= _FEWEST_STEPS else _EARLY):
+            allowed = min(allowed, max(value, floor))
+            if left <= allowed * (late if step >= fewest else early):
                 break
-            done(step / (step + 2 * _FEWEST_STEPS))
+            done(step / (step + 2 * fewest))
             if count >= (_LEAST_WIDTH if is_large and value <= floor else width):
                 kept = np.linalg.qr(np.column_stack([mixes[:, -(count // 3) :], last]))[0]
                 _restart(every[:, :count], kept)
@@ -81,7 +91,7 @@ def largest_eigenpair(
                 count, best = len(within), best @ kept
                 projected[:count, :count] = within
         else:
-            converged = False
+            converged = bool(left <= allowed)
     return Eigenpair(value, (best @ basis[:count]).reshape(shape), converged)
 
 

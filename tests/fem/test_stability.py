@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+import skfem
 from known_answers import DEGREES, YOUNG
 from known_stability import BEAM, FOOT, TOP, solved, tip_mm
 from matrices import by_node
@@ -96,6 +97,23 @@ def test_neither_a_point_load_nor_a_soft_core_makes_a_mode():
     core = ff.Material("core", "1 kPa", 0.49).within(ff.Box("2.4 2.4 2.4 mm", "7.6 7.6 7.6 mm"))
     model = ff.Model(mesh, [BEAM, core], FOOT, ff.Force(TOP, "1 kN", "-z"))
     assert model.solve().case().buckling is None
+
+
+@pytest.mark.parametrize("as_if_large", [pytest.param(False, marks=pytest.mark.slow), True])
+def test_a_thin_fin_on_a_stout_beam_is_seen_to_buckle(as_if_large, monkeypatch):
+    """The multigrid is weak in the fin's bending, so its mode is slow to show itself."""
+    monkeypatch.setattr("fossilfea.linalg.solver._SMALL_DOFS", 0)  # or it would be factored
+    if as_if_large:
+        monkeypatch.setattr("fossilfea.linalg.davidson._LARGE", 0)
+    lines = [-6, -0.125, 0.125, 6], [0, 6, 12, 14, 16, 18], np.linspace(0, 48, 13)
+    grid = skfem.MeshTet.init_tensor(*map(np.array, lines))
+    x, y, z = grid.p[:, grid.t].mean(1)
+    grid = grid.restrict(np.flatnonzero((y < 12) | ((abs(x) < 0.125) & (abs(z - 20) < 12))))
+    mesh, load = ff.Mesh((grid.p.T, "mm"), {"tetra": grid.t.T}), ff.Force(TOP, "0 10 -20 N")
+    model = ff.Model(mesh, ff.COMPACT, FOOT, load, deflection="small")
+    found, known = (model.solve(each).case().buckling for each in ("multigrid", "scikit-fem"))
+    assert known.at_mm[1] == pytest.approx(18)
+    assert found.load_factor == pytest.approx(known.load_factor, 0.01)
 
 
 def test_a_block_on_a_bed_topples_and_a_shortened_column_buckles():

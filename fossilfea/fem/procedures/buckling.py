@@ -79,7 +79,8 @@ def _largest(prestress: Prestress, solid: GeometricStiffness, floor: float) -> E
             return np.negative(forces, out=forces)
 
         operators = unknowns.reduced(softening), unknowns.reduced(prestress.stiffness)
-        pair = largest_eigenpair(*operators, unknowns.precondition, unknowns.noise(), floor)
+        inverse, trial = unknowns.precondition, prestress.trial
+        pair = largest_eigenpair(*operators, inverse, unknowns.noise(), floor, trial)
         if not pair.converged and pair.value > floor:
             raise SolveError(
                 "The buckling load did not converge. Look for a piece that hangs by a thread, "

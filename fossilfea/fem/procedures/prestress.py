@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,9 @@ from fossilfea.fem.system.large_rotation.follower import Follower
 from fossilfea.fem.system.large_rotation.turning_pivots import pivot_arms
 from fossilfea.fem.system.system import LoadCase, System
 from fossilfea.geometry.topology import Block
+from fossilfea.linalg.conjugate_gradients import Convergence
+
+_TRIAL_AIM = 1e-6
 
 
 def stresses_Pa(system: System, displacement_m: Floats) -> list[Floats]:
@@ -48,6 +51,14 @@ class Prestress:
     """With a row for each of the DOF map's."""
     backend: Backend
     solver: Solver
+    convergence: Convergence | None = field(default=None, kw_only=True)
+    """That of `moved_m`, if it was found by such a solver."""
+
+    @cached_property
+    def trial(self) -> Convergence:
+        """How quickly the solver converges."""
+        unknowns = self.unknowns
+        return self.convergence or unknowns.iterate(self.stiffness, unknowns.noise(), _TRIAL_AIM)[1]
 
     @cached_property
     def unknowns(self) -> FreeUnknowns:

@@ -19,6 +19,7 @@ from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.strength.along_path import NEARLY
 from fossilfea.fem.system.backends import assembled_backend
 from fossilfea.fem.system.system import LoadCase, System
+from fossilfea.linalg.conjugate_gradients import Convergence
 
 Deflection = Literal["auto", "small", "large"]
 DEFLECTIONS: tuple[str, ...] = get_args(Deflection)
@@ -35,10 +36,16 @@ class CaseStability:
     has_corners = False
 
     def __init__(
-        self, system: System, case: LoadCase, linear_m: Floats, solver: str, deflection: Deflection
+        self,
+        system: System,
+        case: LoadCase,
+        linear_m: Floats,
+        solver: str,
+        deflection: Deflection,
+        convergence: Convergence | None = None,
     ) -> None:
         self._system, self._case, self._solver = system, case, solver
-        self.linear_m, self.asked = linear_m, deflection
+        self.linear_m, self.asked, self._convergence = linear_m, deflection, convergence
         self._linear: tuple[Buckling | None, Nonlinearity | None] | None = None
 
     @property
@@ -93,7 +100,8 @@ class CaseStability:
         if self._linear is None:
             backend, case = assembled_backend(self._system, self._solver), self._case
             solver = backend.solver(case.constraints, case.terms.values())
-            self.examine(Prestress(self._system, case, self.linear_m, backend, solver))
+            held = self._system, case, self.linear_m, backend, solver
+            self.examine(Prestress(*held, convergence=self._convergence))
         assert self._linear is not None
         return self._linear
 

@@ -62,9 +62,11 @@ def solve_cases(
             with about(f"case '{case.name}'"):
                 moved, how = next(answers)
             results[case.name] = CaseResult.of(system, case, moved, backend.forces(moved), how)
-            stability[case.name] = CaseStability(system, case, moved, solver, deflection)
+            stability[case.name] = CaseStability(system, case, moved, solver, deflection, how)
             if deflection != "small":  # whose buckling is looked for only if it is asked for
-                stability[case.name].examine(Prestress(system, case, moved, backend, solve))
+                stability[case.name].examine(
+                    Prestress(system, case, moved, backend, solve, convergence=how)
+                )
         del solve, answers  # one set-up in memory at a time
     del backend
     return {name: stability[name].answer(results[name]) for name in system.cases}

@@ -10,7 +10,7 @@ from fossilfea.base.errors import SolveError
 from fossilfea.base.records import Floats
 from fossilfea.fem.model.constraints import Constraints
 from fossilfea.fem.system.linkage import Linkage
-from fossilfea.linalg.conjugate_gradients import Operator, conjugate_gradients
+from fossilfea.linalg.conjugate_gradients import Convergence, Operator, conjugate_gradients
 
 
 class Stalled(SolveError):
@@ -44,18 +44,7 @@ class FreeUnknowns:
 
     def solve(self, stiffness: Operator, forces_N: Floats, aim: float) -> Floats | None:
         """The independent unknowns, or None if some motion meets a stiffness below zero."""
-        load, ratio = self.gathered(np.array(forces_N)), 0.0
-        reduced = self.reduced(stiffness)
-        if size := np.linalg.norm(noise := self.noise()):
-            ratio = float(np.linalg.norm(reduced(noise)) / size)
-        answer, (convergence,) = conjugate_gradients(
-            reduced,
-            lambda u: 3 * ratio * u,  # about |K| |u|, from which rounding is judged
-            self.precondition,
-            load,
-            aim=aim,
-            most_iterations=self.most_iterations,
-        )
+        answer, convergence = self.iterate(stiffness, forces_N, aim)
         if convergence.residual <= max(aim, min(convergence.allowed, 0.1)):
             return answer
         if convergence.iterations == self.most_iterations:
@@ -64,3 +53,21 @@ class FreeUnknowns:
                 'thread, or set deflection = "small".'
             )
         return None
+
+    def iterate(
+        self, stiffness: Operator, forces_N: Floats, aim: float
+    ) -> tuple[Floats, Convergence]:
+        load, ratio = self.gathered(np.array(forces_N)), 0.0
+        reduced = self.reduced(stiffness)
+        if size := np.linalg.norm(noise := self.noise()):
+            ratio = float(np.linalg.norm(reduced(noise)) / size)
+        del noise
+        answer, (convergence,) = conjugate_gradients(
+            reduced,
+            lambda u: 3 * ratio * u,  # about |K| |u|, from which rounding is judged
+            self.precondition,
+            load,
+            aim=aim,
+            most_iterations=self.most_iterations,
+        )
+        return answer, convergence
