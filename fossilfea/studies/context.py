@@ -35,7 +35,7 @@ class Inputs:
     """The files that a study reads, and results that its runs can share."""
 
     solver_cache: SolverCache | None = None
-    """In a sweep, where a run leaves its prepared solver for the next."""
+    """In a sweep or the workbench, where a run leaves its prepared solver for the next."""
 
     def __init__(self, study: Path, shared: Shared | None = None) -> None:
         self.study, self.folder = study, study.parent

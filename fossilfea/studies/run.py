@@ -15,6 +15,7 @@ from fossilfea.base.files.reading import note_read, recording_reads
 from fossilfea.base.runtime.progress import Cancel, Report, watching
 from fossilfea.base.runtime.workers import check_workers
 from fossilfea.base.schema.table import parse
+from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.report.page.document import Page
 from fossilfea.report.scenes.drawing.render import rendering_warnings
 from fossilfea.report.viewer.embedding import content_of, notebook_html
@@ -78,7 +79,7 @@ def run_study(
     """
     check_workers(workers, scheduler)
     with watching(progress, cancel):
-        return _carry_out(Path(study), Path(out), True, workers, scheduler)
+        return carry_out(Path(study), Path(out), True, workers, scheduler)
 
 
 def check_study(
@@ -100,12 +101,18 @@ def check_study(
     """
     path = Path(study)
     folder = Path(out or path.parent / f"{path.stem}-check")
-    return _carry_out(path, folder, False, 1, None)
+    return carry_out(path, folder, False, 1, None)
 
 
-def _carry_out(
-    path: Path, out: Path, solving: bool, workers: int | None, scheduler: str | None
+def carry_out(
+    path: Path,
+    out: Path,
+    solving: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    cache: SolverCache | None = None,
 ) -> StudyResult:
+    """A run or a check. A study of one run takes its solver from `cache`, and leaves it there."""
     with about(path), recording_reads():
         planned = load_study(note_read(path))
         run, first = planned[0]
@@ -115,7 +122,7 @@ def _carry_out(
             if run.choices:
                 summary, text = run_many(planned, request, output)
             else:
-                summary, text = _run_one(first, request, output)
+                summary, text = _run_one(first, request, output, cache)
         for each in summary.get("runs", [summary]):
             if faults := each.get("faults"):
                 which = f"run {each['id']}: " if "id" in each else ""
@@ -137,9 +144,10 @@ def load_study(path: Path) -> list[tuple[Run, BaseStudy]]:
 
 
 def _run_one(
-    study: BaseStudy, request: Request, output: OutputFolder
+    study: BaseStudy, request: Request, output: OutputFolder, cache: SolverCache | None
 ) -> tuple[dict[str, Any], str]:
     inputs, page, warnings = Inputs(request.study), Page(request.title), []
+    inputs.solver_cache = cache
     if request.scheduler is not None and not study.uses_workers:
         message = "This study is one run, with nothing to share out, so it ran on this machine."
         warnings.append(warn("scheduler-unused", message))

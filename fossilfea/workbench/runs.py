@@ -14,14 +14,17 @@ from typing import Any
 
 from fossilfea.base.errors import Cancelled, FossilFEAError, explained
 from fossilfea.base.files.scratch import temporary_folder
-from fossilfea.studies.run import check_study, run_study
+from fossilfea.base.runtime.progress import watching
+from fossilfea.fem.system.rerun_cache import RerunCache
+from fossilfea.studies.run import carry_out, check_study
 from fossilfea.workbench.folder import Folder
 from fossilfea.workbench.workers import Worker
 
 _TIME_TO_STOP_S = 3
-# A worker that stays has its libraries, kernels and renderer ready for the next run. After a run
+# A worker that stays has its libraries, renderer and solvers ready for the next run. After a run
 # this large, those seconds matter less than the memory that it would hold on to.
 _MOST_KEPT_BYTES = 2e9
+_kept = RerunCache()
 
 
 class Run:
@@ -118,4 +121,5 @@ def _run(study: Path, out: Path, signals: Path) -> str:
             (signals / "next").write_text(json.dumps([*stages.items()]), "utf-8")
             os.replace(signals / "next", signals / "progress")
 
-    return run_study(study, out, progress=report, cancel=(signals / "cancel").exists).text
+    with watching(report, (signals / "cancel").exists):
+        return carry_out(study, out, cache=_kept).text

@@ -6,7 +6,9 @@ A case's stresses take over 1 kB an element, so those of a dozen cases would out
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from fossilfea.base.runtime.memory import memory_limit_bytes
@@ -21,6 +23,8 @@ class DerivedMemory:
     def __init__(self) -> None:
         self._bytes: WeakKeyDictionary[object, float] = WeakKeyDictionary()
         """By result, from the one that derived something longest ago."""
+        self.keeper: Callable[..., AbstractContextManager[Any]] = _made_anew
+        """From a submodel's solid, its held directions and a way to make its solver: the solver."""
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return DerivedMemory, ()  # weak references cannot be pickled
@@ -36,3 +40,7 @@ class DerivedMemory:
                 excess -= self._bytes.pop(other)
                 for name in cached:
                     vars(other).pop(name, None)
+
+
+def _made_anew(solid: object, held: object, make: Callable[[], Any]) -> AbstractContextManager[Any]:
+    return nullcontext(make())

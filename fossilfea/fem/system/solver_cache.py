@@ -27,7 +27,7 @@ class SolverCache:
     def backend(self, system: System, solver: str) -> Backend:
         """What this system cannot use is dropped before anything new is made."""
         terms = (term.definition for term in (system.solid, *system.terms))
-        if (key := _digest(solver, *system.linkage.definition, *chain(*terms))) != self._key:
+        if (key := digest(solver, *system.linkage.definition, *chain(*terms))) != self._key:
             self.clear()
         wanted = {_supports_key(case) for case in system.cases.values()}
         self._solvers = {each: kept for each, kept in self._solvers.items() if each in wanted}
@@ -36,25 +36,29 @@ class SolverCache:
 
     def solver(self, backend: Backend, case: LoadCase) -> Solver:
         if (key := _supports_key(case)) not in self._solvers:
-            self._solvers[key] = backend.solver(case.constraints, case.terms.values())
+            self._solvers[key] = self._prepared(backend, case)
         return self._solvers[key]
+
+    def _prepared(self, backend: Backend, case: LoadCase) -> Solver:
+        return backend.solver(case.constraints, case.terms.values())
 
 
 def _supports_key(case: LoadCase) -> str:
     """A prescribed displacement is a load, and is no part of it."""
     held, terms = case.constraints, (term.definition for term in case.terms.values())
     borders = () if held.borders is None else (held.borders.nodes, held.borders.rows)
-    return _digest(held.nodes, held.axes, held.held, *borders, *chain(*terms))
+    return digest(held.nodes, held.axes, held.held, *borders, *chain(*terms))
 
 
-def _digest(*parts: Any) -> str:
-    digest = hashlib.sha256()
+def digest(*parts: Any) -> str:
+    """A key for the content of arrays and plain values."""
+    total = hashlib.sha256()
     for part in parts:
         if sparse.issparse(part):
             entries = part.tocoo()
-            part = _digest(part.shape, entries.row, entries.col, entries.data)
+            part = digest(part.shape, entries.row, entries.col, entries.data)
         if isinstance(part, np.ndarray):
-            digest.update(np.ascontiguousarray(part).data)
+            total.update(np.ascontiguousarray(part).data)
             part = part.dtype.str, part.shape
-        digest.update(repr(part).encode())
-    return digest.hexdigest()
+        total.update(repr(part).encode())
+    return total.hexdigest()

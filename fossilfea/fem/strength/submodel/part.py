@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -113,8 +114,10 @@ class Submodel:
         if follows_scan(system):
             samples_m = TETRA10.shape(TETRA10.quadrature(5)[0]) @ self._rest_m[nodes]
             mixed, self._properties = in_elements(system, samples_m, self._parents)
-        solve = floating_solver(Solid(self._mesh, mixed.law), held, [np.arange(len(points_m))])
-        self._displacement_m = solve(forces, np.einsum("nij,nj->ni", held, moved))
+        solid = Solid(self._mesh, mixed.law)
+        make = partial(floating_solver, solid, held, [np.arange(len(points_m))])
+        with system.derived.keeper(solid, held, make) as solve:
+            self._displacement_m: Floats = solve(forces, np.einsum("nij,nj->ni", held, moved))
 
     def parent_at(self, point_m: Floats) -> int:
         middles = self._rest_m[self._mesh.blocks[0].nodes[:, :4]].mean(1)
