@@ -8,6 +8,7 @@ from shapes import block
 
 import fossilfea as ff
 from fossilfea.base.units import show_number
+from fossilfea.fem.results.summary import as_text
 from fossilfea.report.page.answer import across_runs, solid_answer
 from fossilfea.report.scenes import failure_view
 from fossilfea.report.scenes.difference import values_on
@@ -166,3 +167,9 @@ def test_runs_are_answered_together_on_the_page_and_in_the_terminal(
     assert result.text.startswith(said)
     page = html.unescape(result.report.read_text("utf-8"))
     assert page.index(said) < page.index("<figure>") < page.index("<table>")
+
+
+def test_the_terminal_gives_no_safety_factor_at_a_raw_peak(pulled):
+    summary = pulled.summary()
+    summary["cases"][0]["safety_factor_with_artefacts"]["bone"] = 0.123
+    assert "bone: 5" in (text := as_text(summary)) and "0.123" not in text

@@ -178,15 +178,10 @@ def show_displacement(case: Mapping[str, Any]) -> str:
 
 
 def show_safety(case: Mapping[str, Any]) -> str:
-    parts = []
-    for name, factor in case["safety_factor"].items():
-        parts.append(f"{name}: {'no strength' if factor is None else show_number(factor, 3)}")
-        if (
-            factor is not None
-            and (least := case["safety_factor_with_artefacts"][name]) < 0.99 * factor
-        ):
-            parts[-1] += f" ({show_number(least, 3)} at the raw peak)"
-    return "; ".join(parts)
+    return "; ".join(
+        f"{name}: {'no strength' if factor is None else show_number(factor, 3)}"
+        for name, factor in case["safety_factor"].items()
+    )
 
 
 def verdict_warnings(summary: Mapping[str, Any]) -> tuple[ResultWarning, ...]:
