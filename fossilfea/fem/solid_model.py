@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -192,6 +192,18 @@ class Model:
         parts = [*self.links, *self.supports.values(), *loads.values()]
         return any(isinstance(part, Link | NodalLoad | NodalSupport) for part in parts)
 
+    @property
+    def _keeps_its_nodes(self) -> bool:
+        # A force on every node grows with the mesh, and so never settles.
+        by_count = any(getattr(load, "spread", "") == "every-node" for load in self.loads.values())
+        return by_count or self._by_node(self.loads)
+
+    @property
+    def system_on(self) -> Callable[[Mesh], System] | None:
+        """Makes the equations on finer, ten-node tetrahedra, unless the mesh must stay as it is."""
+        is_fixed = self._keeps_its_nodes or self.element_order == 1 or self.mesh.staircase
+        return None if is_fixed else self._steady_system
+
     def solve(
         self,
         solver: str = "multigrid",
@@ -223,13 +235,9 @@ class Model:
         if max_elements is not None:
             max_elements = units.whole(max_elements, "max_elements", 1)
         solve = partial(solve_static, solver=solver, cache=cache, deflection=deflection)
-        # A force on every node grows with the mesh, and so never settles.
-        by_count = any(getattr(load, "spread", "") == "every-node" for load in self.loads.values())
-        is_fixed = by_count or self._by_node(self.loads)
-        settles = not is_fixed and may_settle(self.mesh)
+        settles = not self._keeps_its_nodes and may_settle(self.mesh)
         if any(joint.type == "contact" for joint in self.joints.values()):
-            is_fixed |= self.element_order == 1 or self.mesh.staircase is not None
-            refining = None if is_fixed else self._steady_system
+            refining = self.system_on
             return solve_refining(self.system, refining, solver, deflection, max_elements, settles)
         if not settles:
             return solve(self.system)
@@ -264,7 +272,7 @@ class Model:
 
         (settings := FractureSettings(energy, stop_at)).require_possible(self.system)
         failure = (solved := self.solve().case(case)).verdict(margin=margin).failure
-        return solve_fracture(solved, settings, margin, failure.load_factor if failure else None)
+        return solve_fracture(solved, settings, margin, failure, self.system_on)
 
     def solve_over_time(
         self,

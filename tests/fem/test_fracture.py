@@ -7,6 +7,9 @@ from scipy.optimize import brentq
 
 import fossilfea as ff
 from fossilfea.base.records import evolve
+from fossilfea.fem.procedures.fracture import refining
+from fossilfea.fem.procedures.fracture.fracture import FractureSettings, solve_fracture
+from fossilfea.fem.strength.verdict import Failure
 from tests.helpers.shapes import block
 
 FOOT, TIP = ff.End("-z", "0.01 mm"), ff.End("+z", "0.01 mm")
@@ -102,6 +105,47 @@ def test_a_large_beam_breaks_at_its_surface_stress_on_few_elements_and_a_tough_o
     finer = evolve(model, mesh=block((100, 100, 800), (5, 1, 40), "hexahedron"))
     tough = finer.fracture(energy="500 kJ/m^2", stop_at="90 %")
     assert tough.peak_load_N / elastic_N == pytest.approx(1.8, rel=0.05)
+
+
+def notched_plate():
+    """40 mm wide and 6 thick, with a notch 10 mm deep, on elements of 10 mm."""
+    outline = [[0, -60], [40, -60], [40, 0], [40, 60], [0, 60], [0, 1.5], [10, 0], [0, -1.5]]
+    faces = [[0, 1, 7], [1, 6, 7], [1, 2, 6], [2, 3, 6], [3, 5, 6], [3, 4, 5]]
+    plate = trimesh.creation.extrude_triangulation(outline, faces, 6)
+    mesh = ff.mesh_surface(ff.Surface((plate.vertices, "mm"), plate.faces), "10 mm")
+    held, pull = ff.Fixed(ff.End("-y", "0.01 mm")), ff.Force(ff.End("+y", "0.01 mm"), "1 kN", "+y")
+    return ff.Model(mesh, ff.COMPACT, held, pull, deflection="small")
+
+
+@pytest.mark.slow
+def test_a_notch_in_large_elements_breaks_near_the_load_of_fracture_mechanics():
+    """K = 1.50 σ √(πa) for an edge crack through a quarter of the width, and K² = EG."""
+    griffith_N = np.sqrt(20e9 * 827 / (np.pi * 0.01)) / 1.5 * 240e-6
+    found = notched_plate().fracture(stop_at="90 %")
+    assert 1 < found.peak_load_N / griffith_N < 4 / 3  # as the manual says
+    assert not found.warnings
+
+
+def test_a_notch_that_the_budget_leaves_coarse_is_warned_of(monkeypatch):
+    monkeypatch.setattr(refining, "MOST_ADDED", 10)
+    model, failure = (
+        notched_plate(),
+        Failure(4.1, "tension", "compact", (10, 0, 3), 32, 0.5, True, 1),
+    )
+    for system_on in (model.system_on, None):
+        solved, settings = model.solve().case(), FractureSettings(stop_at="90 %")
+        found = solve_fracture(solved, settings, None, failure, system_on)
+        assert [warning.code for warning in found.warnings] == ["fracture-coarse"]
+
+
+def test_a_testing_machine_records_a_drop_where_the_path_turns_back():
+    path = {"displacements_m": [0, 4, 2, 3, 5, 3], "loads_N": [0, 8, 3, 4, 2, 1]}
+    found = evolve(
+        bar(5).fracture(), **{name: np.array(each, float) for name, each in path.items()}
+    )
+    assert np.array(found.envelope) == pytest.approx(
+        np.array([[0, 4000, 4000, 5000, 5000], [0, 8, 3, 2, 1]])
+    )
 
 
 def test_the_grain_sets_the_peak():

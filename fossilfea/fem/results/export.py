@@ -11,6 +11,7 @@ from fossilfea.base.tables import write_table
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.results.fields import FIELDS
 from fossilfea.fem.results.vtu_file import Arrays, write_sections
+from fossilfea.fem.system.system import System
 from fossilfea.fem.tensors import Tensors
 
 _VTK_TYPES = {"tetra": 10, "hexahedron": 12, "wedge": 13, "tetra10": 24, "hexahedron20": 25}
@@ -20,19 +21,19 @@ _DOUBLE = {"displacement_mm", "load_N", "reaction_N", "youngs_modulus_MPa", "vol
 _RESULT_DIGITS = 7
 
 
-def bare_grid(case: CaseResult) -> Any:
+def bare_grid(system: System) -> Any:
     """Nodes where materials meet appear once for each, so that no colour blends across."""
     import pyvista
 
-    split = case.split_nodes
+    split = system.split_nodes
     cells = [np.insert(rows, 0, rows.shape[1], axis=1).ravel() for rows in split.cells]
     return pyvista.UnstructuredGrid(
-        np.concatenate(cells).astype(np.int64), _cell_types(case), split.points_m * 1e3
+        np.concatenate(cells).astype(np.int64), _cell_types(system), split.points_m * 1e3
     )
 
 
 def to_pyvista(case: CaseResult) -> Any:
-    grid = bare_grid(case)
+    grid = bare_grid(case.system)
     grid.point_data.update({name: np.array(array) for name, array in _point_arrays(case)})
     grid.cell_data.update({name: np.array(array) for name, array in _cell_arrays(case)})
     grid.set_active_scalars("von_mises_MPa", preference="point")
@@ -44,7 +45,9 @@ def write_vtu(case: CaseResult, path: str | os.PathLike[str]) -> None:
     cells = case.split_nodes.cells
     sizes = np.repeat([rows.shape[1] for rows in cells], [len(rows) for rows in cells])
     nodes = np.concatenate([rows.ravel() for rows in cells], dtype=np.int32)
-    shape = _shape(case.split_nodes.points_m * 1e3, nodes, np.cumsum(sizes), _cell_types(case))
+    shape = _shape(
+        case.split_nodes.points_m * 1e3, nodes, np.cumsum(sizes), _cell_types(case.system)
+    )
     data = {"PointData": _stored(_point_arrays(case)), "CellData": _stored(_cell_arrays(case))}
     write_sections(path, data | shape, "von_mises_MPa")
 
@@ -83,8 +86,8 @@ def _shape(points_mm: Any, nodes: Any, ends: Any, types: Any) -> dict[str, Array
     return {"Points": [("Points", points_mm)], "Cells": cells.items()}
 
 
-def _cell_types(case: CaseResult) -> Any:
-    blocks = case.mesh.blocks
+def _cell_types(system: System) -> Any:
+    blocks = system.mesh.blocks
     return np.concatenate([np.full(len(b.nodes), _VTK_TYPES[b.kind.name], "u1") for b in blocks])
 
 

@@ -19,6 +19,7 @@ class Fracture:
     """The greatest load that a bone can carry as it is damaged, and the way there and beyond."""
 
     system: System
+    """Its mesh is the one that `damage` is on, which is finer than the model's at a notch."""
     case: str
     load_factor: float
     """The multiple of the case's loads, or of its prescribed displacement, at the peak."""
@@ -53,14 +54,27 @@ class Fracture:
         return float(self.loads_N.max())
 
     @property
-    def is_sudden(self) -> bool:
-        """Whether it peaks with next to no damage before."""
-        stiffness = self.loads_N[[1, self.peak_step]] / self.displacements_m[[1, self.peak_step]]
-        return bool(stiffness[1] > 0.99 * stiffness[0])
-
-    @property
     def displacements_mm(self) -> Floats:
         return self.displacements_m * 1e3
+
+    @property
+    def envelope(self) -> tuple[Floats, Floats]:
+        """The displacements (mm) and loads (N) that a machine would record, moving steadily on.
+
+        Where the path turns back, the load drops at once to where the path comes past again.
+        """
+        moved, loads = self.displacements_mm, self.loads_N
+        furthest = np.maximum.accumulate(moved)
+        points = [(0.0, 0.0)]
+        for step in np.flatnonzero(np.diff(furthest) > 0):
+            if moved[step] < furthest[step]:
+                ends = slice(step, step + 2)
+                points.append((furthest[step], np.interp(furthest[step], moved[ends], loads[ends])))
+            points.append((moved[step + 1], loads[step + 1]))
+        if moved[-1] < furthest[-1]:
+            points.append((furthest[-1], loads[-1]))
+        recorded = np.transpose(points)
+        return recorded[0], recorded[1]
 
     @property
     def work_to_peak_J(self) -> float:

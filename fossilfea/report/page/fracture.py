@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from fossilfea.base.records import Floats
 from fossilfea.base.units import show_number, significant
 from fossilfea.fem.results.fracture import Fracture
-from fossilfea.report.charts.colours import INK, RED
+from fossilfea.report.charts.colours import BLUE, INK, RED
 from fossilfea.report.charts.frame import new_chart, save_chart
 from fossilfea.report.page.answer import at_load, head_and_detail
 from fossilfea.report.page.document import Page
@@ -84,10 +86,11 @@ def add_fracture(page: Page, found: Fracture, case: Summary, stem: Path, up: Flo
             "small deflection."
         )
     _draw_curve(found, path := stem.with_name(f"{stem.name}_fracture_curve.png"))
-    caption = "The load against the displacement through which it works."
-    if found.displacements_m[found.peak_step :].min() < found.displacements_m[found.peak_step]:
-        caption += " Where the curve turns back, no testing machine could follow: the bone snaps."
-        caption += " Each of its teeth is a few elements that break at once."
+    caption = "The load that a testing machine would record, as it steadily displaces the bone."
+    if (np.diff(found.envelope[0]) == 0).any():
+        caption += " Where the line drops straight down, the crack runs by itself."
+    if found.passed_peak and not found.is_complete:
+        caption += f" It was followed down to {show_number(significant(found.loads_N[-1]), 3)} N."
     if (last_mm := found.displacements_mm[-1]) > _LONGEST_TAIL * found.displacements_mm[:-1].max():
         caption += f" Its tail runs on to {show_number(last_mm, 2)} mm."
     page.picture(path, caption)
@@ -112,26 +115,21 @@ def fracture_methods(found: Fracture) -> str:
 
 def _draw_curve(found: Fracture, path: Path) -> None:
     figure, (axes,) = new_chart(3.2)
-    moved, loads, peak = found.displacements_mm, found.loads_N, found.peak_step
-    axes.plot(moved[peak:], loads[peak:], color=RED, linewidth=0.7, zorder=3, label="past the peak")
-    axes.plot(
-        moved[: peak + 1], loads[: peak + 1], color="#7fa9e0", linewidth=3, label="up to the peak"
-    )
+    moved, loads = found.envelope
+    peak, furthest = int(loads.argmax()), np.maximum.accumulate(found.displacements_mm)
+    axes.plot(moved[: peak + 1], loads[: peak + 1], color=BLUE, label="up to the peak")
+    axes.plot(moved[peak:], loads[peak:], color=RED, label="past the peak")
     # The last of a crack may open very far under next to no load.
-    widest = min(moved.max(), _LONGEST_TAIL * moved[:-1].max())
+    widest = min(moved.max(), _LONGEST_TAIL * furthest[-2])
     for number, step in enumerate(shown_steps(found), start=1):
-        axes.plot(
-            *(at := (min(moved[step], widest), loads[step])),
-            "o",
-            color=INK,
-            ms=4,
-            zorder=4,
-            clip_on=False,
-        )
+        # A step from which the path has turned back is passed through during a drop.
+        drop = loads[moved == furthest[step]]
+        at = min(furthest[step], widest), np.clip(found.loads_N[step], drop.min(), drop.max())
+        axes.plot(*at, "o", color=INK, ms=4, zorder=4, clip_on=False)
         axes.annotate(
             str(number), at, xytext=(5, 7), textcoords="offset points", zorder=5, bbox=_LABEL
         )
-    axes.set(xlabel="Displacement (mm)", ylabel="Load (N)", xlim=(0, 1.05 * widest))
+    axes.set(xlabel="Displacement (mm)", ylabel="Load (N)", xlim=(0, 1.08 * widest))
     axes.set_ylim(0, 1.12 * loads.max())
     axes.yaxis.set_major_formatter(lambda load, _: show_number(load))
     save_chart(figure, path)

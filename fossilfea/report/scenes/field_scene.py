@@ -109,7 +109,7 @@ def _cut(
             f"The cut through {show_mm(plane[0])} misses the specimen by "
             f"{show_mm(np.abs(heights).min() / 1e3)}. Move its point."
         )
-    grid = bare_grid(case)
+    grid = bare_grid(case.system)
     grid.points, grid.point_data["values"] = points_mm, np.array(values)
     # VTK merges points that coincide, which would blend two materials, so each is cut alone.
     index = case.system.properties.index

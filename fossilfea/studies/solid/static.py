@@ -44,7 +44,7 @@ from fossilfea.studies.places import PlaceResolver
 from fossilfea.studies.solid.blow import blow_figures
 from fossilfea.studies.solid.differences import Skin, add_differences
 from fossilfea.studies.solid.figures import styles_for
-from fossilfea.studies.solid.fracture import coarse_warnings, fracture_row, write_fracture
+from fossilfea.studies.solid.fracture import fracture_row, write_fracture
 from fossilfea.studies.solid.grain import add_grain
 from fossilfea.studies.solid.head_start import HeadStart, case_stems
 from fossilfea.studies.solid.output import Captions, case_row, write_case
@@ -144,10 +144,11 @@ class Study(SolidStudy):
             )
         fractures = {}
         for case in summary["cases"] if self.fracture is not None else ():
-            first = case["failure"] and case["failure"]["load_factor"]
-            found = self._fracture(solution.case(case["name"]), first)
+            solved = solution.case(case["name"])
+            verdict = solved.verdict(judged, self.verdict.margin, self.verdict.length)
+            found = self._fracture(model, solved, verdict)
             fractures[found.case], case["fracture"] = found, found.summary()
-        refined = self._converge(solution, fractures, judged, inputs)
+        refined = self._converge(model, solution, fractures, judged, inputs)
         written = {} if head_start is None else head_start.finish()
         return Solved(solution, resolver, summary, measured, refined, fractures, written)
 
@@ -178,8 +179,8 @@ class Study(SolidStudy):
                 case, figures, styles, stem, context, written=result.written.get(case.name)
             )
             if (broken := result.fractures.get(case.name)) is not None:
-                write_fracture(broken, case, figures, stem, context)
-                warnings += broken.warnings + coarse_warnings(broken, figures)
+                write_fracture(broken, figures, stem, context)
+                warnings += broken.warnings
                 lines.append(f"case '{case.name}': with damage, {gives_way(figures)}")
             if context.full_output and context.choices:
                 skins.append(Skin.of(case, styles, context))
@@ -244,13 +245,14 @@ class Study(SolidStudy):
         model, record = self.scaling.apply(model, inputs)
         return model, resolver, {"scaling": record}
 
-    def _fracture(self, case: CaseResult, first_failure: float | None) -> Fracture:
+    def _fracture(self, model: Model, case: CaseResult, verdict: Verdict) -> Fracture:
         settings = self._fracture_settings()
         assert settings is not None
-        return solve_fracture(case, settings, self.verdict.margin, first_failure)
+        return solve_fracture(case, settings, self.verdict.margin, verdict.failure, model.system_on)
 
     def _converge(
         self,
+        model: Model,
         own: Solution,
         fractures: Mapping[str, Fracture],
         regions: Mapping[str, Region],
@@ -270,8 +272,7 @@ class Study(SolidStudy):
         def fracture_load(case: CaseResult, verdict: Verdict) -> dict[str, float]:
             found = fractures[case.name]
             if case is not own.cases[case.name]:
-                first = verdict.failure.load_factor if verdict.failure else None
-                found = self._fracture(case, first)
+                found = self._fracture(model, case, verdict)
             return {"fracture load (N)": found.peak_load_N}
 
         with about("convergence"):

@@ -23,6 +23,8 @@ from fossilfea.geometry.mesh import Mesh
 from fossilfea.materials.rating import rate_along
 from fossilfea.materials.voigt import ENGINEERING
 
+BRITTLE = 0.8
+"""An element of greater brittleness cannot soften stably, and breaks at once."""
 _MOST_GRADIENT, _MOST_BENDING = 3.0, 1.3
 # Shares of the greatest utilisation: that of a tie, and that of a section which fails as one.
 _TIED, _EVEN = 0.995, 0.95
@@ -90,9 +92,11 @@ class Band:
         case: CaseResult,
         posed: System,
         first: Reading,
-        energy_J_m2: Floats,
+        energies_J_m2: Floats,
         margin: Quantity | None,
     ) -> None:
+        """There is an energy for each material."""
+        self.energies_J_m2, energy_J_m2 = energies_J_m2, energies_J_m2[posed.properties.index]
         system, state = case.system, State.of(case)
         self.layout = layout = state.layout
         self.posed, self.first = posed, first
@@ -117,6 +121,11 @@ class Band:
         self.relief *= _localised(
             posed.mesh, layout, first.utilisation * self.relief * self.gradient, normals
         )
+
+    @property
+    def onset(self) -> float:
+        """The load factor at which damage starts."""
+        return 1 / float((self.first.utilisation * self.relief * self.gradient).max())
 
     def follow(self, strength: Floats) -> None:
         """Set the widths by the crack that this share of each element's strength shows."""

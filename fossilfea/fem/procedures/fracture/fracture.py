@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -18,12 +18,17 @@ from fossilfea.base.units.dimensions import Dimension
 from fossilfea.fem.procedures.fracture.band import Band, Reading
 from fossilfea.fem.procedures.fracture.curve import PAST_PEAK, Curve
 from fossilfea.fem.procedures.fracture.path import steps
+from fossilfea.fem.procedures.fracture.refining import LATE, MOST_ADDED, refined_at_notches
 from fossilfea.fem.procedures.fracture.secant import Secant
 from fossilfea.fem.procedures.fracture.second_order import Pose, eased_by_posing, equally_stressed
 from fossilfea.fem.procedures.stability import CaseStability
+from fossilfea.fem.procedures.static import solve_cases
 from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.results.fracture import Fracture
+from fossilfea.fem.strength.verdict import Failure
+from fossilfea.fem.system.backends import MultigridBackend
 from fossilfea.fem.system.system import System
+from fossilfea.geometry.mesh import Mesh
 from fossilfea.materials.strength import Share
 
 _ENERGY = Dimension("energy per area", "J/m^2", "J/m^2")
@@ -105,27 +110,28 @@ class FractureSettings:
 
 
 def solve_fracture(
-    solved: CaseResult, settings: FractureSettings, margin: Quantity | None, first: float | None
+    solved: CaseResult,
+    settings: FractureSettings,
+    margin: Quantity | None,
+    failure: Failure | None,
+    system_on: Callable[[Mesh], System] | None,
 ) -> Fracture:
-    """`first` is the verdict's load factor, which finer elements found: nothing breaks below it."""
+    """Finer elements found the verdict's `failure`, so nothing breaks below that.
+
+    `system_on` makes the system of another mesh, if one can be used.
+    """
     settings.require_possible(solved.system)
-    stability = solved.stability
-    assert isinstance(stability, CaseStability)
-    pose = Pose.at(stability, first or np.inf)
-    system, case, moved_m = pose.system, pose.case, pose.displacement_m
-    energies, secant = settings.energies(system), Secant(system, case, moved_m)
-    if pose.reached is None:
-        forces_N = secant.backend.forces(moved_m)
-        elastic = CaseResult.of(system, case, moved_m, forces_N, solved.convergence)
-    else:
-        elastic = pose.reached[1]
-    listed = np.array([energies.get(m.name, 1.0) for m in system.properties.materials])
-    with about(f"case '{case.name}'"), progress("Following the damage") as done:
-        band = Band(
-            elastic, system, Reading.at(system, moved_m), listed[system.properties.index], margin
-        )
-        if not (band.first.utilisation * band.relief).any():
-            raise InputError("Nothing that has a strength is stressed, outside any margin.")
+    name, first = solved.name, failure and failure.load_factor
+    energies, is_fine = settings.energies(solved.system), True
+    with about(f"case '{name}'"), progress("Following the damage") as done:
+        stability, pose, band = _posed(solved, energies, margin, first)
+        if failure is not None:
+            finer, is_fine = refined_at_notches(solved, band, failure, margin, system_on)
+            if finer is not None:
+                finer = replace(finer, cases={name: finer.cases[name]})
+                solved = solve_cases(finer, "multigrid", None, stability.asked)[name]
+                stability, pose, band = _posed(solved, energies, margin, first)
+        case, secant = pose.case, Secant(pose.system, pose.case, pose.displacement_m)
         curve = Curve(case, band, settings.stop_at)
         try:
             for step in steps(band, secant, curve.by_displacement):
@@ -142,7 +148,28 @@ def solve_fracture(
     if first is not None and found.mode != "buckling" and (more := first / found.load_factor) > 1:
         curves = {name: more * getattr(found, name) for name in ("loads_N", "displacements_m")}
         found = replace(found, load_factor=first, **curves)
-    return replace(found, warnings=(*_warnings(found, curve),))
+    warnings = _warnings(found, curve)
+    if not is_fine and first and found.load_factor > LATE * first:
+        warnings.append(_too_coarse(found, first, can_refine=system_on is not None))
+    return replace(found, warnings=tuple(warnings))
+
+
+def _posed(
+    solved: CaseResult, energies: Mapping[str, float], margin: Quantity | None, first: float | None
+) -> tuple[CaseStability, Pose, Band]:
+    stability = solved.stability
+    assert isinstance(stability, CaseStability)
+    pose = Pose.at(stability, first or np.inf)
+    system, moved_m = pose.system, pose.displacement_m
+    elastic = solved if pose.reached is None else pose.reached[1]
+    if pose.reached is None and solved.deflection == "large":
+        forces_N = MultigridBackend(system).forces(moved_m)
+        elastic = CaseResult.of(system, pose.case, moved_m, forces_N, solved.convergence)
+    listed = np.array([energies.get(m.name, 1.0) for m in system.properties.materials])
+    band = Band(elastic, system, Reading.at(system, moved_m), listed, margin)
+    if not (band.first.utilisation * band.relief).any():
+        raise InputError("Nothing that has a strength is stressed, outside any margin.")
+    return stability, pose, band
 
 
 def _corrected(
@@ -186,3 +213,13 @@ def _warnings(found: Fracture, curve: Curve) -> list[ResultWarning]:
         "the least that it can bear. Check the fracture energy, and each tissue's strength."
     )
     return [warn("fracture-not-reached", message)]
+
+
+def _too_coarse(found: Fracture, first: float, *, can_refine: bool) -> ResultWarning:
+    why = f"it needs over {MOST_ADDED:,} more" if can_refine else "cannot be divided"
+    message = (
+        f"In case '{found.case}', the fracture load is {show_number(found.load_factor / first, 2)} "
+        f"times that of first failure, and may be too high: elements are too large for the notch "
+        f"there, and {why}. Quote the first failure, or give elements of about 1 mm there."
+    )
+    return warn("fracture-coarse", message)

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask
-from fossilfea.fem.procedures.fracture.band import Band, Reading
+from fossilfea.fem.procedures.fracture.band import BRITTLE, Band, Reading
 from fossilfea.fem.procedures.fracture.damage import Damage
 from fossilfea.fem.procedures.fracture.secant import Secant
 
-_BRITTLE = 0.8
 _NEAR_PEAK = 0.9
 # Near the peak and well past it: how far ahead brittle elements are broken, the most that a
 # softening one's strain may grow in a step, and the most strength that it may lose.
@@ -99,7 +98,7 @@ def _demands(
     # A soft band is confined by its neighbours, which must not let it bear more than at first.
     used = np.where(sound, used * band.gradient, np.maximum(used, reading.greatest_Pa / onset_Pa))
     own = band.brittleness(reading)
-    brittle = sound & (own > _BRITTLE)
+    brittle = sound & (own > BRITTLE)
     # At a crack's tip, a large element gives way when it holds its fracture energy (Bažant 1983).
     # A flaw that is smaller than the element releases less.
     nodes_of, volumes_m3 = band.layout.nodes_of, band.layout.mesh.volumes_m3

@@ -103,7 +103,7 @@ class Modes:
         pyvista.UnstructuredGrid
             In mm.
         """
-        grid, nodes = bare_grid(posed(self, 1)), self.system.split_nodes.nodes
+        grid, nodes = bare_grid(self.system), self.system.split_nodes.nodes
         for mode in range(1, len(self.shapes) + 1):
             grid.point_data[f"mode_{mode}"] = posed(self, mode).displacement_mm[nodes]
         grid.point_data["node_id"] = self.mesh.node_ids[nodes]

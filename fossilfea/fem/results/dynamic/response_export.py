@@ -17,7 +17,7 @@ from fossilfea.fem.system.system import System
 
 def to_pyvista(peak: CaseResult, nodes: Peaks, elements: Peaks) -> Any:
     mesh, system = peak.mesh, peak.system
-    grid = bare_grid(peak)
+    grid = bare_grid(peak.system)
     grid.point_data.update({**_arrays(nodes), "node_id": mesh.node_ids[system.split_nodes.nodes]})
     grid.cell_data.update(
         {
