@@ -14,6 +14,11 @@ from fossilfea.studies.run import load_study
 SWEEP = '[[vary]]\nkey = "load.pull.force"\nvalues = ["1 N", "2 N", "3 N"]\n'
 
 
+@pytest.fixture
+def head_start(monkeypatch, no_pictures):
+    monkeypatch.setattr("fossilfea.studies.solid.head_start._LEAST_DOFS", 0)
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -49,7 +54,7 @@ def test_cancelling_stops_at_once_and_keeps_earlier_output(
 
 
 def test_output_that_is_begun_during_the_verdict_is_the_same(
-    bar_study, tmp_path, no_pictures, monkeypatch
+    bar_study, tmp_path, head_start, monkeypatch
 ):
     write_csv, writers, found = export.write_csv, [], []
     monkeypatch.setattr(
@@ -68,7 +73,7 @@ def test_output_that_is_begun_during_the_verdict_is_the_same(
 
 @pytest.mark.parametrize("ending", [OSError, KeyboardInterrupt, ff.Cancelled])
 def test_output_that_is_begun_during_the_verdict_ends_with_the_run(
-    bar_study, tmp_path, no_pictures, monkeypatch, ending
+    bar_study, tmp_path, head_start, monkeypatch, ending
 ):
     begun, ended = threading.Event(), threading.Event()
 

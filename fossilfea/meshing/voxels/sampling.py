@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import threading
 from collections.abc import Iterator
 
 import numpy as np
 
 from fossilfea.base.records import Floats, Ints, Mask, evolve
+from fossilfea.base.runtime.threads import both
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.geometry.scan import Scan
 from fossilfea.geometry.segmentation import FILLED, Segmentation
@@ -39,9 +41,19 @@ def mean_values(mesh: Mesh, scan: Scan) -> Floats:
 
     means = np.empty(mesh.element_count)
     values = scan.values.astype(np.float32) if scan.values.dtype == np.float16 else scan.values
-    for chosen, indices in _samples(mesh, scan):
-        sampled = map_coordinates(values, indices.T, output=float, order=1, mode="nearest")
-        means[chosen] = sampled.reshape(len(chosen), -1).mean(1)
+    chunks, lock = _samples(mesh, scan), threading.Lock()
+
+    def work() -> None:
+        while True:
+            with lock:
+                chunk = next(chunks, None)
+            if chunk is None:
+                return
+            chosen, indices = chunk
+            sampled = map_coordinates(values, indices.T, output=float, order=1, mode="nearest")
+            means[chosen] = sampled.reshape(len(chosen), -1).mean(1)
+
+    both(work, work)
     return means
 
 

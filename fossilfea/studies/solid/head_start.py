@@ -17,6 +17,9 @@ from fossilfea.studies.places import PlaceResolver
 from fossilfea.studies.solid.figures import FigureTable, styles_for
 from fossilfea.studies.solid.output import Captions, write_unjudged
 
+# A smaller model's verdict is over at once, and its pictures overlap better if all come together.
+_LEAST_DOFS = 30_000
+
 
 class HeadStart:
     def __init__(self, context: Context, figures: Sequence[FigureTable]) -> None:
@@ -25,9 +28,10 @@ class HeadStart:
 
     def begin(self, solution: Solution, resolver: PlaceResolver) -> None:
         """Nothing is begun unless there is a thread, and memory for every case, to spare."""
-        context = self._context
-        needed = (1 + len(solution.cases)) * needed_bytes(solution.system.dofs, "multigrid")
-        if not context.full_output or thread_count() < 2 or needed > memory_share_bytes():
+        context, dofs = self._context, solution.system.dofs
+        if not context.full_output or thread_count() < 2 or dofs < _LEAST_DOFS:
+            return
+        if (1 + len(solution.cases)) * needed_bytes(dofs, "multigrid") > memory_share_bytes():
             return
         folder = context.folder.absolute()  # some readers change the working folder for a while
         for case, stem in zip(solution.cases.values(), case_stems(solution), strict=True):
