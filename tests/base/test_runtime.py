@@ -3,6 +3,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -12,8 +13,9 @@ import fossilfea
 from fossilfea.base.errors import InputError, MeshingError, SolveError
 from fossilfea.base.files.reading import note_read, recording_reads
 from fossilfea.base.runtime.blas import one_blas_thread
+from fossilfea.base.runtime.lookahead import Lookahead
 from fossilfea.base.runtime.progress import progress
-from fossilfea.base.runtime.threads import both, even_bounds, run_ranges
+from fossilfea.base.runtime.threads import both, even_bounds, run_ranges, shared_out
 from fossilfea.base.runtime.worker_process import WorkerFailed, run_in_worker
 
 
@@ -109,3 +111,41 @@ def test_a_worker_is_not_given_the_libraries_of_an_opensim_that_a_parent_importe
     (tmp_path / "simbody.py").touch()
     monkeypatch.setenv("DYLD_LIBRARY_PATH", os.pathsep.join([str(tmp_path), "other"]))
     assert run_in_worker(os.getenv, "DYLD_LIBRARY_PATH", timeout_s=120) == "other"
+
+
+def test_a_step_taken_early_counts_only_when_it_is_asked_for(monkeypatch):
+    def wanted():
+        assert all(event.wait(60) for event in reached)
+        yield "wanted"
+
+    def early():
+        reached[0].set()
+        yield from ("first", "second")
+
+    def faulty():
+        reached[1].set()
+        yield 1 / 0
+
+    def endless():
+        reached[2].set()
+        with progress("Never done") as done:
+            while True:
+                done(0.5)
+        yield
+
+    monkeypatch.setenv("FOSSILFEA_THREADS", "2")
+    reached, ahead = [threading.Event() for _ in range(3)], Lookahead()
+    guesses = early(), faulty(), endless()
+    assert ahead.next(wanted(), iter(guesses)) == "wanted"
+    assert [ahead.next(guesses[0], iter(())) for _ in range(3)] == ["first", "second", None]
+    with pytest.raises(ZeroDivisionError):
+        ahead.next(guesses[1], iter(()))
+    ahead.close()
+
+
+def test_jobs_that_are_shared_out_keep_their_order_and_may_share_out_more(monkeypatch):
+    def total(count):
+        return sum(shared_out(abs, zip(range(count))))
+
+    monkeypatch.setenv("FOSSILFEA_THREADS", "64")  # more than the pool holds
+    assert shared_out(total, zip(range(100))) == [n * (n - 1) // 2 for n in range(100)]

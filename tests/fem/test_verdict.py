@@ -190,6 +190,16 @@ def test_a_decks_plane_is_exact_and_its_point_load_is_never_settled():
     assert not verdict.failure.settled
 
 
+@pytest.mark.slow
+def test_hot_spots_refined_side_by_side_give_the_same_verdict(monkeypatch):
+    found = []
+    for threads in "13":
+        monkeypatch.setenv("FOSSILFEA_THREADS", threads)
+        found.append(failure(toothed(40), ff.Fixed(BASE), BITE))
+    assert found[1].load_factor == pytest.approx(found[0].load_factor, rel=1e-4)
+    assert found[1].uncertainty_percent == pytest.approx(found[0].uncertainty_percent, abs=0.01)
+
+
 def test_a_budget_that_stops_refinement_is_admitted(monkeypatch):
     monkeypatch.setattr(spot, "MOST_ELEMENTS", 100)
     found = failure(toothed(40), ff.Fixed(BASE), BITE)

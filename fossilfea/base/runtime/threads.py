@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -57,6 +57,10 @@ def both(first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Resu
     return one, other
 
 
+def in_background(job: Callable[[], Result]) -> Future[Result]:
+    return _pool(os.getpid()).submit(_sharing, still_watched(job))
+
+
 def even_bounds(count: int, least: int = 0) -> list[int]:
     """Bounds that share `count` items among the threads, with at least `least` for each."""
     parts = max(1, min(thread_count(), count // least)) if least else thread_count()
@@ -66,7 +70,7 @@ def even_bounds(count: int, least: int = 0) -> list[int]:
 def _side_by_side(first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
     if _is_sharing.get():
         return [job() for job in (first, *others)]
-    pending = [_pool(os.getpid()).submit(_sharing, still_watched(job)) for job in others]
+    pending = [in_background(job) for job in others]
     try:
         own = first()
     finally:

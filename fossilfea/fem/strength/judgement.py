@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,11 +60,12 @@ class Judgement:
         numbers = sorted(np.unique(material), key=lambda n: -potential[material == n].max())
         self.parts: dict[tuple[str, int], Part] = {}
         # The whole comes last too, since a region's own search may find a worse spot.
-        for region in [*regions, WHOLE][: None if len(regions) > 1 else 1]:
-            worst = 0.0
-            for number in map(int, numbers):
-                part = self._part(regions[region], number, worst, is_whole=region == WHOLE)
-                self.parts[region, number], worst = part, max(worst, part.utilisation)
+        with closing(search):
+            for region in [*regions, WHOLE][: None if len(regions) > 1 else 1]:
+                worst = 0.0
+                for number in map(int, numbers):
+                    part = self._part(regions[region], number, worst, is_whole=region == WHOLE)
+                    self.parts[region, number], worst = part, max(worst, part.utilisation)
         findings |= search.findings
         whole = [part for (region, _), part in self.parts.items() if region == WHOLE]
         self._first = max(whole, key=lambda part: part.utilisation)
@@ -71,8 +73,6 @@ class Judgement:
         self._is_at_point_load = bool(self._first.spot and self._first.spot.is_at_point_load)
         # Spots hold their submodels and a whole state, which would outweigh the tables to come.
         self.parts = {key: replace(part, spot=None) for key, part in self.parts.items()}
-        for spot in search.spots:
-            spot.finish()
         del self._search, self._first
 
     def warnings(self) -> Iterator[tuple[str, str]]:

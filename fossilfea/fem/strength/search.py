@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from fossilfea.base.errors import SolveError
 from fossilfea.base.records import Floats, Mask
+from fossilfea.base.runtime.lookahead import Lookahead
 from fossilfea.fem.strength.estimate import Estimate
 from fossilfea.fem.strength.relief import peak, relieved
 from fossilfea.fem.strength.spot import TOLERANCE, Finding, Site, Spot
@@ -29,6 +32,9 @@ class Search:
         self.estimate = Estimate.of(self._state, case.samples.points_m, length_m)
         self._relieve(case.samples.points_m)
         self._known = self.estimate.places.utilisation * (1 - 3 * self.estimate.error)
+        self._lookahead, self._guesses = Lookahead(), dict[int, Spot]()
+        in_use = case.system.materials_in_use()
+        self._judged = [n for n, material in in_use if not material.criterion.volume_share]
         self.spots = [
             Spot(self._site(row, self.clear), self.estimate, finding)
             for row, finding in earlier.items()
@@ -54,13 +60,45 @@ class Search:
             row, enough = int(bounds.argmax()), max(best, floor) * (1 + TOLERANCE / 1.5)
             new = bounds[row] if sum(not s.is_carried_over for s in spots) < most else 0
             spot = max((s for s in spots if s.can_refine), key=lambda s: s.bound, default=None)
-            if spot and spot.bound > max(enough, new):
-                spot.refine()
-            elif new > enough or not spots:
-                spots.append(Spot(self._site(row, inside), self.estimate))
-                self.spots.append(spots[-1])
-            else:
-                return spots, float(bounds[row])
+            if not (spot and spot.bound > max(enough, new)):
+                if spots and not new > enough:
+                    return spots, float(bounds[row])
+                spots.append(spot := self._new_spot(row, inside))
+                self.spots.append(self._guesses.pop(row))
+                bounds[spot.covers] = 0
+            if spot.can_refine:
+                room = most - sum(not s.is_carried_over for s in spots)
+                likely = self._likely(spots, bounds, enough, room, inside)
+                steps = (each.steps for each in likely if each.steps)
+                spot.refine(partial(self._lookahead.next, likely=steps))
+
+    def close(self) -> None:
+        """Spots and their steps refer to each other, so they would linger with their submodels."""
+        self._lookahead.close()
+        for spot in (*self.spots, *self._guesses.values()):
+            spot.steps = None
+
+    def _new_spot(self, row: int, inside: Mask) -> Spot:
+        if not (row in self._guesses and np.array_equal(self._guesses[row].site.allowed, inside)):
+            self._guesses[row] = Spot(self._site(row, inside), self.estimate)
+        return self._guesses[row]
+
+    def _likely(
+        self, spots: list[Spot], bounds: Floats, enough: float, room: int, inside: Mask
+    ) -> Iterator[Spot]:
+        """Those that will be refined next, if what is under way changes nothing."""
+        used, material = self.estimate.places.utilisation, self._split.material
+        enough = max(enough, *(used[spot.row] for spot in spots))
+        yield from sorted((s for s in spots if s.bound > enough), key=lambda s: -s.bound)
+        for number in np.setdiff1d(self._judged, material[[spot.row for spot in self.spots]]):
+            potential = self.estimate.potential * (self.clear & (material == number))
+            if potential.any():
+                yield self._new_spot(int(potential.argmax()), self.clear)
+        for _ in range(room):
+            if bounds[row := int(bounds.argmax())] <= enough:
+                break
+            yield (spot := self._new_spot(row, inside))
+            bounds[spot.covers] = 0
 
     def _site(self, row: int, allowed: Mask) -> Site:
         place = row, self._layout.seeds[row], self._layout.node_sizes_m[row], allowed

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,9 @@ _DRIFT = 0.15
 _DOFS_FOR_EACH_ELEMENT = 5
 # Stress that is this much higher at the rim of what was searched goes on rising beyond it.
 _RISING, _MOST_WALKS = 1.015, 8
+
+Step = tuple[Places, float]
+"""What a finer submodel gives, and its uncertainty."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +63,11 @@ class Finding:
 
 class Spot:
     def __init__(self, site: Site, estimate: Estimate, earlier: Finding | None = None) -> None:
-        """With an `earlier` finding, it is refined only when it is asked to be."""
-        self.row, self._site, mesh = site.row, site, site.state.layout.mesh
+        """It is refined only when it is asked to be. It may start from an `earlier` finding."""
+        self.row, self.site, mesh = site.row, site, site.state.layout.mesh
         self.places = estimate.places.taken(np.array([site.row]))
         self.uncertainty = abs(float(estimate.potential[site.row] / self.utilisation - 1))
-        self.is_whole = False
+        self.is_whole = self._took_whole = False
         """Whether its submodel is the whole specimen."""
         self.steepness = earlier.steepness if earlier else 1.0
         """Its utilisation over that at twice the length, if a scan's resolution set the length."""
@@ -77,17 +81,17 @@ class Spot:
         loaded = np.linalg.norm(mesh.points_m[site.state.point_loads] - self._centre_m, axis=1)
         self.is_at_point_load = bool((loaded < 2 * site.size_m + site.length_m).any())
         self._is_smooth = estimate.error[site.row] < _SMOOTH and not mesh.resolution_m
-        self._steps: Iterator[tuple[Places, float]] | None = None
+        self.steps: Iterator[Step] | None = None
+        """Those that are left. They change nothing that is public, so they may be taken early."""
         self._is_refined, self.is_carried_over = False, earlier is not None
         if earlier is not None:
             self.places = self.places.taken(np.array([0]), earlier.gain)
-            self._steps, self.uncertainty = self._refinements(), earlier.uncertainty + _DRIFT
+            self.steps, self.uncertainty = self._refinements(), earlier.uncertainty + _DRIFT
         elif self.uncertainty > TOLERANCE / 1.2 or mesh.resolution_m:
-            self._steps, self.uncertainty = (
+            self.steps, self.uncertainty = (
                 self._refinements(),
                 max(self.uncertainty, 2 * TOLERANCE),
             )
-            self.refine()
 
     @property
     def utilisation(self) -> float:
@@ -99,7 +103,7 @@ class Spot:
 
     @property
     def can_refine(self) -> bool:
-        return self._steps is not None
+        return self.steps is not None
 
     @property
     def finding(self) -> Finding | None:
@@ -109,41 +113,39 @@ class Spot:
             return None
         return Finding(self.utilisation / coarse, self.uncertainty, self.steepness)
 
-    def finish(self) -> None:
-        """No more refinement. Its steps refer to it, so they would linger with their submodel."""
-        self._steps = None
-
-    def refine(self) -> None:
+    def refine(self, take: Callable[[Iterator[Step]], Step | None]) -> None:
         """If that fails, or is over the budget, what was found so far stands, unsettled."""
-        assert self._steps is not None
-        try:
-            self.places, self.uncertainty = next(self._steps)
+        assert self.steps is not None
+        step = None
+        with suppress(SolveError):
+            step = take(self.steps)
+        self.is_whole = self._took_whole
+        if step is not None:
+            self.places, self.uncertainty = step
             self._is_refined, self.is_carried_over = True, False
-        except (StopIteration, SolveError):
-            self._steps = None
-        if self.uncertainty < TOLERANCE or self.is_at_point_load:
-            self._steps = None
+        if step is None or self.uncertainty < TOLERANCE or self.is_at_point_load:
+            self.steps = None
 
     def _near(self, centre_m: Floats) -> Ints:
-        offsets, site = self._nodes.points_m - centre_m, self._site
+        offsets, site = self._nodes.points_m - centre_m, self.site
         reach_m = max(0.8 * site.size_m, 1.5 * site.length_m)
         near = np.flatnonzero(np.einsum("ni,ni->n", offsets, offsets) <= reach_m**2)
         return np.asarray(near[self._nodes.material[near] == self._material])
 
     def _edges_m(self, first_m: float) -> list[float]:
         """Steps on the way down let the centre move to the peak, which a node only lay near."""
-        size_m = self._site.size_m
+        size_m = self.site.size_m
         steps = int(np.ceil(np.log(max(size_m / first_m, 1)) / np.log(4) - 0.4))
         edges = [*np.geomspace(size_m, first_m, steps + 1)[1:-1], *first_m / 2 ** np.arange(4)]
         if self._is_smooth and size_m > 3 * first_m:
             return [0.6 * size_m, *(edge for edge in edges if edge < 0.4 * size_m)]
         return edges
 
-    def _refinements(self) -> Iterator[tuple[Places, float]]:
-        site, centre, length_m = self._site, self._centre_m, self._site.length_m
+    def _refinements(self) -> Iterator[Step]:
+        site, centre, length_m = self.site, self._centre_m, self.site.length_m
         radius_m, middle = site.size_m + 2 * length_m, centre
         submodel = Submodel(site.state, site.element, middle, radius_m)
-        self.is_whole, system = submodel.is_whole, site.state.layout.system
+        self._took_whole, system = submodel.is_whole, site.state.layout.system
         allowed = np.zeros(system.mesh.node_count)
         allowed[system.split_nodes.nodes[site.allowed]] = 1
         room = memory_share_bytes() / needed_bytes(_DOFS_FOR_EACH_ELEMENT, "multigrid") / 2
@@ -169,7 +171,8 @@ class Spot:
             centre, used = places.points_m[top], float(places.utilisation[top])
             is_rising = used > _RISING * within and not last
             if is_rising and walks < _MOST_WALKS:
-                if np.linalg.norm(centre - middle) > site.size_m + length_m and not self.is_whole:
+                has_left = np.linalg.norm(centre - middle) > site.size_m + length_m
+                if has_left and not self._took_whole:
                     seed, middle = submodel.parent_at(centre), centre
                     submodel = Submodel(site.state, seed, middle, radius_m)
                 walks += 1
