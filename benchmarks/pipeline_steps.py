@@ -9,7 +9,7 @@ import warnings
 from importlib.resources import files
 from pathlib import Path
 
-# Time counts to the innermost of these functions that is under way.
+# Time counts to the innermost of these functions that is under way in the main thread.
 STAGES = {
     "read_scan": "reading and segmenting",
     "segment": "reading and segmenting",
@@ -18,6 +18,7 @@ STAGES = {
     "examine": "buckling, and the test for large deflection",
     "summary": "stress and verdict",
     "write_case": "writing and drawing",
+    "written": "writing and drawing",  # the wait for what was begun during the verdict
 }
 REST = "imports, set-up and the rest"
 CLUB_MM3, CLUB_MM2 = 1.83e6, 1.37e5

@@ -41,7 +41,7 @@ class HeadStart:
                 partial(write_unjudged, case, styles, *rest)
             )
 
-    def finish(self) -> dict[str, Captions]:
+    def written(self) -> dict[str, Captions]:
         """By case. Call it before drawing anything else, since Matplotlib is for one thread."""
         written = {}
         for name, wait in self._begun.items():

@@ -149,7 +149,7 @@ class Study(SolidStudy):
             found = self._fracture(model, solved, verdict)
             fractures[found.case], case["fracture"] = found, found.summary()
         refined = self._converge(model, solution, fractures, judged, inputs)
-        written = {} if head_start is None else head_start.finish()
+        written = {} if head_start is None else head_start.written()
         return Solved(solution, resolver, summary, measured, refined, fractures, written)
 
     @one_blas_thread()
