@@ -24,6 +24,9 @@ TOLERANCE_PERCENT = 1.0
 _EARLIER_TOLERANCE_PERCENT = 4 * TOLERANCE_PERCENT
 # Steps × segments in one run, which bounds the wait to minutes however many halvings are allowed.
 _MOST_SEGMENT_STEPS = 1e9
+_USUAL_INTERVAL_S = 1e-3
+# Instants × segments, beyond which no more are recorded to catch a peak.
+_MOST_RECORDED = 3e6
 
 
 def simulate(
@@ -31,7 +34,7 @@ def simulate(
     duration: Quantity,
     *,
     step: Quantity = "0.2 ms",
-    interval: Quantity = "1 ms",
+    interval: Quantity | None = None,
     halvings: int = 6,
     watch: Watch | None = None,
 ) -> Motion:
@@ -49,8 +52,8 @@ def simulate(
         How long it is followed.
     step : time
         The first time step that is tried.
-    interval : time
-        The time between recorded instants.
+    interval : time, optional
+        The time between recorded instants. The default is 1 ms, or less if that misses a peak.
     halvings : int
         How often the step may be halved, until the answer settles.
     watch : callable, optional
@@ -76,16 +79,24 @@ def simulate(
         chain,
         units.positive(duration, units.TIME, "duration"),
         units.positive(step, units.TIME, "step"),
-        units.positive(interval, units.TIME, "interval"),
+        _USUAL_INTERVAL_S if interval is None else units.positive(interval, units.TIME, "interval"),
         halvings,
         watch or _peaks,
+        may_record_more=interval is None,
     )
     warn_all(motion.warnings)
     return motion
 
 
 def refine(
-    chain: Chain, duration_s: float, step_s: float, interval_s: float, halvings: int, watch: Watch
+    chain: Chain,
+    duration_s: float,
+    step_s: float,
+    interval_s: float,
+    halvings: int,
+    watch: Watch,
+    *,
+    may_record_more: bool = False,
 ) -> Motion:
     """`simulate` in SI. The motion carries its warnings, but they are not raised."""
     halvings = units.whole(halvings, "halvings", 0)
@@ -123,6 +134,10 @@ def refine(
         warnings = [_unsettled(motion.step_s, reasons, may_halve=halvings < affordable)]
     else:
         warnings = _missed_peaks(motion, loads=not jumps)
+        if warnings and may_record_more and 4 * samples * len(chain.segments) <= _MOST_RECORDED:
+            # The watched figures missed that peak too, so they must settle again.
+            again = duration_s, 4 * motion.step_s, duration_s / samples / 4, halvings
+            return refine(chain, *again, watch, may_record_more=True)
     if jumps:
         warnings.append(_jump(min(jumps)))
     return evolve(motion, trials=tuple(trials), settled=not reasons, warnings=tuple(warnings))

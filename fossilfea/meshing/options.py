@@ -54,8 +54,8 @@ class Layer:
     background that it lies in.
 
     The layer ends square to the surface at the border of `where`. If that border is a sharp edge,
-    the layer wraps part of the way round it, so check its volume. A region that is narrower than
-    about two elements comes out too small, so refine it.
+    the layer wraps part of the way round it, so check its volume. A region that is too narrow for
+    the elements gets smaller ones.
     """
 
     name: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,11 +17,11 @@ from fossilfea.base.units import show_mm, significant
 from fossilfea.geometry.boundary.exterior import outer_triangles
 from fossilfea.geometry.mesh import Mesh
 from fossilfea.meshing.borders.tissues import finished, follow_tissues, tissue_warnings
-from fossilfea.meshing.layers.check import layer_probes, layer_warnings
+from fossilfea.meshing.layers.check import NOTABLE_MISS, layer_probes, layer_warnings, missing_share
 from fossilfea.meshing.layers.cutting import add_layer, trimmed
 from fossilfea.meshing.layers.seeds import layer_seeds
 from fossilfea.meshing.options import Layer, Refine
-from fossilfea.meshing.sizing import Sizes
+from fossilfea.meshing.sizing import WIDEST, Sizes, narrower
 from fossilfea.meshing.stars import edge_lengths, edges_of, without_unused
 from fossilfea.meshing.surface.creases import facet_size, find_creases
 from fossilfea.meshing.surface.outline import Outline
@@ -39,6 +39,8 @@ from fossilfea.meshing.volume.solid import Solid
 
 # A mean edge that is shorter by this factor shows that something else has set the elements' size.
 _FAR_FROM_SIZE = 3.0
+# A layer that came out too small gets smaller elements, until it lacks only this share.
+_AIMED_MISS, _MOST_TRIES = 0.03, 4
 _NO_EDGES = np.zeros((0, 2), dtype=np.int64)
 
 
@@ -55,8 +57,37 @@ class Recipe:
 
 def mesh_outline(outline: Outline, recipe: Recipe) -> Mesh:
     """Raises `MeshingError` rather than return a mesh of the wrong volume or with a sliver."""
+    unit_m, bits = outline.scale.unit_m, _bits(recipe)
+    widths = {layer: min(recipe.size, WIDEST * layer.thickness_m / unit_m) for layer in bits}
+    finer: dict[Layer, float] = {}
+    for _ in range(_MOST_TRIES):
+        solid, missing = _solid(outline, recipe, widths)
+        finer = {
+            layer: width
+            for layer, share in missing.items()
+            if share > (_AIMED_MISS if layer in finer else NOTABLE_MISS)
+            and (width := narrower(layer, widths[layer], outline))
+        }
+        if not finer:
+            break
+        widths |= finer
+    mesh, warnings = _checked(solid, outline, recipe), [*_idle_refinements(recipe, unit_m)]
+    warnings += () if outline.tissues is None else tissue_warnings(solid, outline.tissues)
+    for layer, bit in bits.items():
+        warnings += layer_warnings(solid, layer, bit, missing[layer])
+    return evolve(mesh, warnings=(*mesh.warnings, *warnings))
+
+
+def _bits(recipe: Recipe) -> dict[Layer, int]:
+    return {layer: 2 << number for number, layer in enumerate(recipe.layers)}
+
+
+def _solid(
+    outline: Outline, recipe: Recipe, widths: Mapping[Layer, float]
+) -> tuple[Solid, dict[Layer, float]]:
+    """With elements of these widths on its layers. Also the share of each that is missing."""
     shell, unit_m, size = outline.shell, outline.scale.unit_m, recipe.size
-    sizes = Sizes.of(outline, size, recipe.refine, recipe.layers)
+    sizes = Sizes.of(outline, size, recipe.refine, widths)
     creases, rigid = (_NO_EDGES, False) if outline.contoured else find_creases(shell, size)
     with progress("Remeshing the surface") as advance:
         remesher = Remesher(outline, size, sizes.on_surface, creases)
@@ -70,26 +101,22 @@ def mesh_outline(outline: Outline, recipe: Recipe) -> Mesh:
         if recipe.refine:
             solid = refine(solid, sizes.in_solid)
             sizes.require_found(solid)
-    bits, probes = [2 << number for number in range(len(recipe.layers))], []
-    for bit, layer in zip(bits, recipe.layers, strict=True):
+    bits, probes = _bits(recipe), {}
+    for layer, bit in bits.items():
         with progress(f"Adding the layer '{layer.name}'"):
-            probes.append(layer_probes(solid, layer, outline))
-            solid = add_layer(solid, layer, bit, outline, size, rigid=rigid)
+            probes[layer] = layer_probes(solid, layer, outline)
+            solid = add_layer(solid, layer, bit, outline, widths[layer], rigid=rigid)
     if (tissues := outline.tissues) is not None:
         with progress("Following the borders between labels") as advance:
             solid = follow_tissues(solid, tissues, advance)
     with progress("Improving the elements") as advance:
         solid = improve(solid, rigid=rigid, advance=advance)
-        for bit in bits * 3:
+        for bit in [*bits.values()] * 3:
             if (simpler := trimmed(solid, bit)) is not solid:
                 solid = improve(simpler, rigid=rigid, advance=advance)
         if tissues is not None:
             solid = finished(solid, tissues)
-    mesh, warnings = _checked(solid, outline, recipe), [*_idle_refinements(recipe, unit_m)]
-    warnings += () if tissues is None else tissue_warnings(solid, tissues)
-    for layer, bit, points in zip(recipe.layers, bits, probes, strict=True):
-        warnings += layer_warnings(solid, layer, bit, points)
-    return evolve(mesh, warnings=(*mesh.warnings, *warnings))
+    return solid, {layer: missing_share(solid, bit, probes[layer]) for layer, bit in bits.items()}
 
 
 def size_warnings(mesh: Mesh, size_m: float) -> list[ResultWarning]:
@@ -159,8 +186,7 @@ def _checked(solid: Solid, outline: Outline, recipe: Recipe) -> Mesh:
         "below_10_deg_percent": 100 * poor,
     }
     labels = {
-        layer.name: read_only(solid.layer(2 << number)[matter])
-        for number, layer in enumerate(recipe.layers)
+        layer.name: read_only(solid.layer(bit)[matter]) for layer, bit in _bits(recipe).items()
     }
     if outline.tissues is not None:
         own = np.maximum(solid.tissues, body)[matter]

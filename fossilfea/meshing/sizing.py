@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,6 +33,7 @@ _TET, _TRIANGLE = 0.11, 0.42
 _TETS_PER_TRIANGLE = 0.7
 _GROWTH = 0.3
 _TETS_PER_LAYER_TRIANGLE = 6
+_NARROWER, _MOST_FOR_NARROW_LAYER = 2.5, 100_000
 _PROBES, _LATTICE_PROBES = 4000, 50_000
 
 
@@ -44,6 +45,13 @@ def size_for(volume: float, area: float, elements: float) -> float:
     """The inverse of `expected_elements`."""
     roots = np.roots([elements, 0, -_TETS_PER_TRIANGLE * area / _TRIANGLE, -volume / _TET])
     return float(roots.real.max())
+
+
+def narrower(layer: Layer, size: float, outline: Outline) -> float | None:
+    """The next size to try for a layer that came out too small, unless that is too dear."""
+    area = Zone(layer.where, outline.shell, outline).area()
+    elements = expected_elements(0, area * _TETS_PER_LAYER_TRIANGLE, size := size / _NARROWER)
+    return size if elements < _MOST_FOR_NARROW_LAYER else None
 
 
 def _require_room(elements: float, job: str, remedy: str) -> None:
@@ -135,9 +143,9 @@ class Sizes:
 
     @classmethod
     def of(
-        cls, outline: Outline, size: float, refine: Sequence[Refine], layers: Sequence[Layer]
+        cls, outline: Outline, size: float, refine: Sequence[Refine], layers: Mapping[Layer, float]
     ) -> Sizes:
-        """Raises at once if a region or a layer would take more memory than there is."""
+        """Each layer has the size of its elements. Raises at once if there is too little memory."""
         shell, unit_m, finer = outline.shell, outline.scale.unit_m, []
         for each in refine:
             zone, wanted = Zone(each.where, shell, outline), each.element_size_m / unit_m
@@ -147,9 +155,9 @@ class Sizes:
                 f"Refining to {show_mm(each.element_size_m)}",
                 "Refine a smaller region, or raise its element_size.",
             )
-        for layer in layers:
+        for layer, wanted in layers.items():
             zone, thickness = Zone(layer.where, shell, outline), layer.thickness_m / unit_m
-            wanted, area = min(size, WIDEST * thickness), zone.area()
+            area = zone.area()
             if wanted < size:
                 finer.append(RefinementZone(zone, wanted, reaches_inside=False))
             grown = thickness * (area + 4 * thickness**2) if layer.grows_outward else 0.0

@@ -122,6 +122,8 @@ class Recording:
     version: str
     """OpenSim's."""
     time_s: Floats
+    cutoff_Hz: float | None
+    """That at which the motion was filtered, whether it was given or chosen."""
     near_ends: Mask
     """The instants so near an end of the motion's file that the filter spoils accelerations."""
     gravity_m_s2: Floats

@@ -79,8 +79,8 @@ class Reserves:
         remedy = "Give the ground's forces as external_loads."
         if loaded:
             remedy = "Check that the external loads cover every foot, in N and m, in the same axes."
-        if any(each.code == "noisy-motion" for each in self.recording.warnings):
-            remedy = f'The motion is noisy, so filter it, like cutoff = "6 Hz". {remedy}'
+        if cutoff_Hz := self.recording.cutoff_Hz:
+            remedy += f" If the motion is noisy, give a cutoff below {cutoff_Hz:.3g} Hz."
         force, moment = (show_number(left[key], 3) for key in ("peak_force_N", "peak_moment_N_m"))
         raise InputError(
             f"The motion and the external loads disagree: residuals of up to {force} N and {moment}"

@@ -61,7 +61,7 @@ def solve_motion(
     time : two times, optional
         The start and the end. The default is all the time that every file covers.
     cutoff : frequency, optional
-        Filters the motion before it is differentiated. Measured motions need it.
+        Filters the motion before it is differentiated. By default one is chosen, if it is noisy.
     angles : {"degrees", "radians"}, optional
         Overrides the motion's header.
     loads : PointLoad or sequence of PointLoad

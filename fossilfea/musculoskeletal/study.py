@@ -47,7 +47,7 @@ class Study(BaseStudy):
     time: Time | None = None
     """The start and the end, like "0.5 1.6 s". The default is all that every file covers."""
     cutoff: Frequency | None = None
-    """Filters the motion before it is differentiated. A measured motion needs it."""
+    """Filters the motion before it is differentiated. By default one is chosen, if it is noisy."""
     angles: Literal["degrees", "radians"] | None = None
     """For a motion whose header is silent or wrong."""
     posture: dict[str, Quantity] | None = None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from fossilfea.base import units
 from fossilfea.base.errors import InputError, ResultWarning, warn_all
@@ -17,9 +17,9 @@ from fossilfea.tail_whip.supersonic import blow, supersonic
 from fossilfea.tail_whip.survival import Survival, search_alternatives, search_survival
 from fossilfea.tail_whip.swing import (
     Swing,
-    look_ahead,
     measure,
     on_threads,
+    past_its_peak,
     run_motion,
     surely_tears,
 )
@@ -82,8 +82,9 @@ def analyse_whip(
     speed_m_s = units.positive(supersonic_speed, units.SPEED, "supersonic_speed")
 
     with progress("Swinging the tail") as advance:
-        motion = run_motion(whip)
-        swing = look_ahead(measure(whip, motion))
+        moved = lru_cache(2)(run_motion)
+        swing = past_its_peak(whip, lambda each: measure(each, moved(each)))
+        whip, motion = swing.whip, moved(swing.whip)
         warnings = [
             ResultWarning(w.code, "With the paper's stops: " * (w.code == _PAST) + w.message)
             for w in swing.warnings

@@ -78,12 +78,12 @@ class TailWhip:
         The length of tissue that a joint stretches, as a multiple of its vertebra's.
     tissue_damping : time
         The tissue's viscosity over its modulus.
-    duration : time
-        How long the swing is followed.
+    duration : time, optional
+        How long the swing is followed. The default is 2 s, or up to 8 s if it peaks later.
     step : time
         The first time step that is tried.
-    interval : time
-        The time between recorded instants.
+    interval : time, optional
+        The time between recorded instants. The default is 0.25 ms, or less if that misses a peak.
     halvings : int
         How often the step may be halved, until the answer settles.
     """
@@ -108,6 +108,8 @@ class TailWhip:
     step_s: float
     interval_s: float
     halvings: int
+    may_run_longer: bool
+    may_record_more: bool
     tissue: SoftTissue | None
     """What the joints are made of, or None if they are the paper's springs and stops."""
 
@@ -129,9 +131,9 @@ class TailWhip:
         tissue_fraction: float = 0.5,
         tissue_length: float = 1.0,
         tissue_damping: units.Time = "3 ms",
-        duration: units.Time = "2 s",
+        duration: units.Time | None = None,
         step: units.Time = "0.5 ms",
-        interval: units.Time = "0.25 ms",
+        interval: units.Time | None = None,
         halvings: int = 6,
     ) -> None:
         if not isinstance(tail, Tail | None):
@@ -170,11 +172,19 @@ class TailWhip:
             tissue_length=_up_to(tissue_length, 100, "tissue_length"),
             tissue_damping_s=units.positive(tissue_damping, units.TIME, "tissue_damping"),
             tissue=None,
-            duration_s=units.positive(duration, units.TIME, "duration"),
+            duration_s=units.positive(
+                "2 s" if duration is None else duration, units.TIME, "duration"
+            ),
             step_s=units.positive(step, units.TIME, "step"),
-            interval_s=units.positive(interval, units.TIME, "interval"),
+            interval_s=units.positive(
+                "0.25 ms" if interval is None else interval, units.TIME, "interval"
+            ),
+            may_run_longer=duration is None,
+            may_record_more=interval is None,
             halvings=units.whole(halvings, "halvings", 0),
         )
+        if duration is None:
+            set_fields(self, duration_s=min(self.duration_s, self.drive.end_s))
         if not self.amplitude_rad:
             raise InputError("The drive never moves. Give it an amplitude above zero.")
         if amplitude is not None:

@@ -27,7 +27,7 @@ Found = TypeVar("Found")
 
 SPEED, STRESS = "peak speed", "peak tissue stress"
 _ROUGH_IMBALANCE_PERCENT = 5
-_LATE, _MOST_DOUBLINGS = 0.8, 2
+_LATE, _MOST_DOUBLINGS, _LONGEST_S = 0.8, 2, 8.0
 
 
 @dataclass(frozen=True)
@@ -100,8 +100,7 @@ class Swing:
             return self
         if tissue not in self._jointed:
             with about(f"joints of {tissue.name}"):
-                swing = swing_once(self.whip.jointed_by(tissue))
-            self._jointed[tissue] = swing if swing.tears else look_ahead(swing)
+                self._jointed[tissue] = past_its_peak(self.whip.jointed_by(tissue), swing_once)
         return self._jointed[tissue]
 
     def safety_factor(self, tissue: SoftTissue | str, *, bending: bool = True) -> Floats:
@@ -162,7 +161,8 @@ def run_motion(whip: TailWhip) -> Motion:
             figures["popper's peak speed"] = float(motion.speed_m_s[:, -1].max())
         return figures
 
-    return refine(whip.chain(), whip.duration_s, whip.step_s, whip.interval_s, whip.halvings, watch)
+    timing = whip.duration_s, whip.step_s, whip.interval_s, whip.halvings
+    return refine(whip.chain(), *timing, watch, may_record_more=whip.may_record_more)
 
 
 def measure(whip: TailWhip, motion: Motion) -> Swing:
@@ -195,6 +195,32 @@ def measure(whip: TailWhip, motion: Motion) -> Swing:
     )
 
 
+def past_its_peak(whip: TailWhip, swung: Callable[[TailWhip], Swing]) -> Swing:
+    """A swing of the default duration is followed for longer, while its peak is yet to come."""
+
+    def checked(whip: TailWhip) -> Swing:
+        swing = swung(whip)
+        return swing if swing.tears else look_ahead(swing)
+
+    swing = checked(whip)
+    while whip.may_run_longer and not swing.tears and _is_cut_short(swing):
+        longer_s = min(2 * swing.whip.duration_s, whip.drive.end_s, _LONGEST_S)
+        if longer_s <= swing.whip.duration_s:
+            break
+        try:
+            longer = checked(evolve(whip, duration_s=longer_s))
+        except SolveError:
+            break
+        if not (longer.settled or longer.tears):
+            break
+        swing = longer
+    return swing
+
+
+def _is_cut_short(swing: Swing) -> bool:
+    return any(warning.code == "run-too-short" for warning in swing.warnings)
+
+
 def look_ahead(swing: Swing) -> Swing:
     """Run on for as long again, and warn if the tail then does more.
 
@@ -202,7 +228,7 @@ def look_ahead(swing: Swing) -> Swing:
     """
     whip = swing.whip
     longer_s = min(2 * whip.duration_s, whip.drive.end_s)
-    if not swing.settled or any(warning.code == "run-too-short" for warning in swing.warnings):
+    if not swing.settled or _is_cut_short(swing):
         return swing
     try:
         motion = run_motion(

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from fossilfea.base.errors import FossilFEAWarning, InputError, SolveError
@@ -99,6 +100,18 @@ def test_a_blow_that_falls_between_recorded_instants_is_not_lost_in_silence():
     assert [warning.code for warning in missed.warnings] == ["peak-between-samples"]
     assert not caught.warnings
     assert missed.peak_moment_N_m == pytest.approx(abs(caught.joint_moment_N_m).max(), rel=0.01)
+
+
+def test_by_default_enough_instants_are_recorded_to_catch_a_blow():
+    """The stop's moment M goes as its depth θ to the power 1.5, so it stores Mθ / 2.5."""
+    stop = Stop("5 deg", moment="1e5 N*m", restitution=1)
+    chain = Chain([rod(joint=Hinge(rate="1 rad/s", stop=stop))])
+    motion = simulate(chain, "0.1 s")
+    assert not motion.warnings
+    (body,) = chain.segments
+    inertia = body.inertia_kg_m2 + body.mass_kg * body.length_m**2 / 4
+    peak = 1e5 * (1.25 * inertia / (1e5 * np.radians(1))) ** 0.6
+    assert abs(motion.joint_moment_N_m).max() == pytest.approx(peak, rel=0.05)
 
 
 @pytest.mark.parametrize("joint", [Hinge(angle="-90 deg"), Weld(), Free()], ids=type)

@@ -16,6 +16,7 @@ from fossilfea.geometry.regions.selection import select_elements
 from fossilfea.geometry.regions.shapes import Box, End, Facing, HalfSpace
 from fossilfea.geometry.scan import Scan
 from fossilfea.materials.material import Material
+from fossilfea.meshing import sizing
 from fossilfea.meshing.build import mesh_scan, mesh_surface
 from fossilfea.meshing.options import Layer, Refine
 from fossilfea.specimens.club import Club
@@ -193,16 +194,25 @@ def test_a_refinement_that_is_no_finer_is_warned_of():
     assert codes(mesh) == ["refine-did-nothing"]
 
 
-def test_a_layer_on_a_narrow_region_is_warned_of_until_that_is_refined():
-    spot = Near("0 0 20 mm", "2 mm")
-    layers = [Layer("pad", inward="2 mm", where=spot)]
-    assert codes(mesh_surface(BALL, "6 mm", layers=layers)) == ["layer-coarse"]
-    mesh = mesh_surface(BALL, "6 mm", layers=layers, refine=[Refine(spot, "1 mm")])
+PAD = Layer("pad", inward="2 mm", where=Near("0 0 20 mm", "2 mm"))
+STRIP = Layer("pad", outward="4 mm", where=Box("-1 12 39 mm", "31 14 41 mm") & Facing("+z"))
+
+
+@pytest.mark.slow
+def test_a_layer_on_a_narrow_region_gets_smaller_elements():
+    mesh = mesh_surface(BALL, "6 mm", layers=[PAD])
     assert not codes(mesh)
     assert label_mm3(mesh, "pad") == pytest.approx(shell_mm3(18, 20) * 2**2 / 4 / 20**2, rel=0.05)
-    strip = Layer("pad", outward="4 mm", where=Box("-1 12 39 mm", "31 14 41 mm") & Facing("+z"))
+    mesh = mesh_surface(in_mm(box((30, 30, 40))), "10 mm", layers=[STRIP])
+    # It wraps part of the way round the sharp edge at each of its ends.
+    assert 0 < label_mm3(mesh, "pad") - 30 * 2 * 4 < 2 * 2 * np.pi * 4**2 / 4
+
+
+def test_a_narrow_layer_that_the_budget_leaves_coarse_is_warned_of_or_refused(monkeypatch):
+    monkeypatch.setattr(sizing, "_MOST_FOR_NARROW_LAYER", 0)
+    assert codes(mesh_surface(BALL, "6 mm", layers=[PAD])) == ["layer-coarse"]
     with pytest.raises(InputError, match="'pad' has no element"):
-        mesh_surface(in_mm(box((30, 30, 40))), "10 mm", layers=[strip])
+        mesh_surface(in_mm(box((30, 30, 40))), "10 mm", layers=[STRIP])
 
 
 def test_a_thin_sheath_does_not_take_the_values_of_the_bone():

@@ -6,11 +6,13 @@ import sys
 import numpy as np
 import pytest
 from opensim_models import external_loads, in_process, jaw, leg, osim, saved, swing, table  # noqa: F401
+from scipy.interpolate import make_interp_spline
 
 import fossilfea as ff
 from fossilfea.base.files.reading import recording_reads
 from fossilfea.base.runtime.worker_process import run_in_worker
 from fossilfea.musculoskeletal import PointLoad, solve_motion, solve_posture
+from fossilfea.musculoskeletal.filtering import needed_cutoff_Hz, smoothed
 
 TIME = np.linspace(0, 1, 11)
 GAPE = 0.2 * np.sin(3 * TIME)
@@ -175,13 +177,31 @@ def test_a_motion_beyond_the_muscles_is_not_given_in_silence(model, tmp_path):
         mechanics.free_body("mandible")
 
 
-def test_a_noisy_motion_needs_a_filter(model, tmp_path):
+def test_a_noisy_motion_is_filtered_unasked(model, tmp_path):
     time = np.linspace(0, 1, 41)
     gape = 0.2 * np.sin(3 * time) + np.random.default_rng(0).normal(0, 0.002, len(time))
     motion = table(tmp_path / "a.mot", {"time": time, "hinge_angle": gape})
-    for cutoff, codes in ((None, ["noisy-motion"]), ("3 Hz", [])):
-        mechanics = solve_motion(model, motion, loads=BITE, cutoff=cutoff, time="0.4 0.5 s")
-        assert [warning.code for warning in mechanics.warnings] == codes
+    mechanics = solve_motion(model, motion, loads=BITE, time="0.4 0.5 s")
+    turning = mechanics.recording.bodies["mandible"].angular_acceleration_rad_s2
+    exact = 0.2 * 3**2 * np.sin(3 * mechanics.time_s)  # the noise alone would give 14 times this
+    assert np.linalg.norm(turning, axis=1) == pytest.approx(exact, rel=0.2)
+    assert not mechanics.warnings
+
+
+@pytest.mark.parametrize(
+    ("rows", "stride_Hz", "noise"), [(121, 1, 3e-3), (1001, 4, 1e-2), (401, 1, 0)]
+)
+def test_the_chosen_filter_keeps_a_strides_harmonics(rows, stride_Hz, noise):
+    time, sizes = np.linspace(0, 2, rows), np.array([0.5, 0.25, 0.08, 0.02])
+    rates = 2 * np.pi * stride_Hz * np.arange(1, 5)
+    waves = np.sin(time[:, None] * rates + np.arange(4))
+    angle = waves @ sizes[:, None] + np.random.default_rng(0).normal(0, noise, (rows, 1))
+    if cutoff_Hz := needed_cutoff_Hz(time, angle):
+        angle = smoothed(time, angle, cutoff_Hz)
+    assert (cutoff_Hz is None) == (noise == 0)
+    found, exact = make_interp_spline(time, angle[:, 0], k=5)(time, 2), -waves @ (sizes * rates**2)
+    middle = slice(rows // 5, -rows // 5)
+    assert np.std((found - exact)[middle]) < 0.1 * np.std(exact)
 
 
 def test_a_worker_can_load_casadi_though_the_caller_has_imported_opensim():

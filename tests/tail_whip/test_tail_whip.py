@@ -6,6 +6,7 @@ import pytest
 
 from fossilfea.base.errors import FossilFEAWarning, InputError, SolveError
 from fossilfea.base.tables import write_table
+from fossilfea.chains.model.drives import Cosines
 from fossilfea.materials.soft_tissue import SoftTissue
 from fossilfea.tail_whip.analysis import analyse_whip
 from fossilfea.tail_whip.model import TailWhip
@@ -141,6 +142,21 @@ def test_a_peak_speed_between_recorded_instants_is_not_lost_in_silence():
 
 def test_a_run_that_ends_before_its_peak_says_so():
     assert "run-too-short" in codes(analyse_whip(TailWhip(duration="0.7 s"), **ALONE))
+
+
+@pytest.mark.slow
+def test_a_swing_that_peaks_after_the_usual_duration_is_followed_until_it_has():
+    """A pause of 1 s before the same strokes only delays their peak, of 32.6 m/s at 1.27 s."""
+    strokes = [
+        ((0, "deg"), "1 Hz", "1 s"),
+        ("1.01 deg", "2 Hz", "0.25 s"),
+        ("-2.02 deg", "2 Hz", "0.25 s"),
+    ]
+    result = analyse_whip(TailWhip(drive=Cosines(strokes)), **ALONE)
+    assert "run-too-short" not in codes(result)
+    assert (result.swing.peak_speed_m_s, result.swing.peak_time_s) == pytest.approx(
+        (32.6, 2.27), rel=0.01
+    )
 
 
 def test_a_run_that_ends_in_a_lull_says_so():

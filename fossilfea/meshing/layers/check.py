@@ -15,7 +15,7 @@ from fossilfea.meshing.surface.outline import Outline
 from fossilfea.meshing.volume.solid import Solid
 
 _PROBES, _PROBES_PER_TRIANGLE = 4000, 4
-_NOTABLE_MISS = 0.15
+NOTABLE_MISS = 0.15
 _REMEDY = "Refine its region, or use a smaller element_size."
 
 
@@ -40,18 +40,23 @@ def layer_probes(solid: Solid, layer: Layer, outline: Outline) -> Floats:
     return np.asarray(points[wanted])
 
 
-def layer_warnings(solid: Solid, layer: Layer, bit: int, probes: Floats) -> Iterator[ResultWarning]:
+def missing_share(solid: Solid, bit: int, probes: Floats) -> float:
+    if not (members := solid.layer(bit)).any():
+        return 1.0
+    outside = np.count_nonzero(solid.between(members, ~members).winding(probes) < 0.5)
+    return outside / max(len(probes), 1)
+
+
+def layer_warnings(solid: Solid, layer: Layer, bit: int, missing: float) -> Iterator[ResultWarning]:
     """Raises if the layer has no element."""
-    members = solid.layer(bit)
-    if not members.any():
+    if not solid.layer(bit).any():
         raise InputError(
             f"The layer '{layer.name}' has no element, because its region is narrower than they "
             f"are. {_REMEDY}"
         )
-    outside = np.count_nonzero(solid.between(members, ~members).winding(probes) < 0.5)
-    if outside > _NOTABLE_MISS * len(probes):
+    if missing > NOTABLE_MISS:
         yield ResultWarning(
             "layer-coarse",
-            f"About {outside / len(probes):.0%} of the layer '{layer.name}' is missing, because "
+            f"About {missing:.0%} of the layer '{layer.name}' is missing, because "
             f"its region is narrow for the elements there. {_REMEDY}",
         )

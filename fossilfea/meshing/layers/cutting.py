@@ -11,7 +11,7 @@ from fossilfea.geometry.cells import TETRA
 from fossilfea.geometry.regions.base import Everywhere
 from fossilfea.geometry.topology import Block, find_topology
 from fossilfea.meshing.options import Layer
-from fossilfea.meshing.sizing import WIDEST, Zone
+from fossilfea.meshing.sizing import Zone
 from fossilfea.meshing.stars import edge_lengths, edges_of, without_unused
 from fossilfea.meshing.surface.outline import Outline
 from fossilfea.meshing.surface.shell import Shell
@@ -46,7 +46,6 @@ def add_layer(
     covered = zone.over(base.centres) | zone.over(base.points)[base.triangles].any(1)
     if not covered.any():
         raise zone.empty(f"layer '{layer.name}'")
-    size = min(size, WIDEST * thickness)
 
     def shallow(points: Floats) -> Mask:
         return base.closest(points)[0] < thickness

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import opensim
-from scipy import signal
 from scipy.interpolate import make_interp_spline
 
 from fossilfea.base import units
@@ -15,12 +14,12 @@ from fossilfea.base.errors import InputError, ResultWarning, about, suggest
 from fossilfea.base.records import Floats, Ints, Mask
 from fossilfea.musculoskeletal.engine.calls import filled, to_vector
 from fossilfea.musculoskeletal.engine.skeleton import Skeleton
+from fossilfea.musculoskeletal.filtering import needed_cutoff_Hz, smoothed
 from fossilfea.musculoskeletal.records import Task
 from fossilfea.musculoskeletal.storage import Storage
 
 _ROWS_BEYOND = 20
 _LEAST_ROWS = 4
-_MOST_SAMPLES = 1_000_000
 # In radians, or in metres: how far a file may break a constraint, or stray from a locked value.
 _SLACK = 2e-3
 _FULL_TURN = 2 * np.pi
@@ -73,6 +72,7 @@ class Kinematics:
         self._default = state.getQ().to_numpy().copy()
         self.time_s: Floats
         self.near_ends: Mask
+        self.cutoff_Hz: float | None = None
         self.warnings: list[ResultWarning] = []
 
     def hold(self, values: Mapping[str, float]) -> None:
@@ -90,19 +90,14 @@ class Kinematics:
         with about(motion.table.source):
             if 1 < len(time_s) < _LEAST_ROWS:
                 raise InputError(f"Accelerations need {_LEAST_ROWS} rows or more. Give a posture.")
-            if task.cutoff_Hz and len(time_s) > 1:
-                values = _smoothed(time_s, values, task.cutoff_Hz)
             near = slice(max(rows[0] - _ROWS_BEYOND, 0), rows[-1] + _ROWS_BEYOND)
-            if not task.cutoff_Hz and _is_noisy(time_s[near], values[near]):
-                message = (
-                    "The motion's accelerations are mostly noise from row to row, which raises the "
-                    'peaks of force and stress. Filter it, like cutoff = "6 Hz" for a walk.'
-                )
-                self.warnings.append(ResultWarning("noisy-motion", message))
+            self.cutoff_Hz = task.cutoff_Hz or needed_cutoff_Hz(time_s[near], values[near])
+            if self.cutoff_Hz and len(time_s) > 1:
+                values = smoothed(time_s, values, self.cutoff_Hz)
             positions = self._assembled(time_s[near], values[near], given)
         self.time_s = time_s[rows]
         margin_s = np.minimum(self.time_s - time_s[0], time_s[-1] - self.time_s)
-        self.near_ends = margin_s < (1 / task.cutoff_Hz if task.cutoff_Hz else 0)
+        self.near_ends = margin_s < (1 / self.cutoff_Hz if self.cutoff_Hz else 0)
         if len(time_s) == 1:
             self._derivatives = np.array([positions, 0 * positions, 0 * positions])
             return
@@ -244,28 +239,3 @@ class Kinematics:
                 break
             position[free] -= step
         return error
-
-
-def _is_noisy(time_s: Floats, values: Floats) -> bool:
-    """Whether accelerations zigzag by a third of their own size, and by 1 rad/s² or 1 m/s²."""
-    if len(time_s) < 10 or not values.size:
-        return False
-    accelerations = make_interp_spline(time_s, values, k=3)(time_s, 2)[2:-2]
-    zigzag = np.sqrt(np.mean(np.diff(accelerations, 2, axis=0) ** 2)) / 4
-    return bool(zigzag > max(1.0, np.sqrt(np.mean(accelerations**2)) / 3))
-
-
-def _smoothed(time_s: Floats, values: Floats, cutoff_Hz: float) -> Floats:
-    """As OpenSim's tools filter: third-order Butterworth, both ways, with the ends reflected."""
-    step_s = float(np.median(np.diff(time_s)))
-    if cutoff_Hz >= 0.5 / step_s:
-        raise InputError(
-            f"A filter at {cutoff_Hz:g} Hz needs over {2 * cutoff_Hz:g} rows a second, but the "
-            f"motion has {1 / step_s:.3g}. Lower cutoff, or leave it out."
-        )
-    count = min(round(np.ptp(time_s) / step_s) + 1, _MOST_SAMPLES)
-    even_s, step_s = np.linspace(time_s[0], time_s[-1], count, retstep=True)
-    butterworth = signal.butter(3, cutoff_Hz, fs=1 / step_s, output="sos")
-    even = make_interp_spline(time_s, values, k=3)(even_s)
-    smooth = signal.sosfiltfilt(butterworth, even, axis=0, padlen=count - 1)
-    return np.asarray(make_interp_spline(even_s, smooth, k=3)(time_s))

@@ -84,6 +84,7 @@ def _record(task: Task) -> Recording:
         model.getName(),
         opensim.GetVersion().partition("-")[0],
         kinematics.time_s,
+        kinematics.cutoff_Hz,
         kinematics.near_ends,
         gravity,
         body_mass_kg,

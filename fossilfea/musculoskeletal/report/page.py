@@ -183,8 +183,11 @@ def add_methods(page: Page, mechanics: Mechanics, solved: Sequence[SolvedBone]) 
     task, time_s = mechanics.task, mechanics.time_s
     if task.motion:
         smoothing = "unfiltered"
-        if task.cutoff_Hz:
-            smoothing = f"filtered at {task.cutoff_Hz:g} Hz (third-order Butterworth, both ways)"
+        if cutoff_Hz := mechanics.recording.cutoff_Hz:
+            chosen = "" if task.cutoff_Hz else ", chosen by residual analysis"
+            smoothing = (
+                f"filtered at {cutoff_Hz:.3g} Hz (third-order Butterworth, both ways{chosen})"
+            )
         doing = (
             f"followed the motion {task.motion.name}, {smoothing}, at {len(time_s):,} instants "
             f"from {time_s[0]:.4g} to {time_s[-1]:.4g} s"
