@@ -182,3 +182,14 @@ def test_a_scan_too_large_for_memory_is_refused(monkeypatch):
     monkeypatch.setenv("FOSSILFEA_MEMORY_GB", "0.004")
     with pytest.raises(InputError, match="downsample"):
         mesh_segmentation(specimen, "8 mm")
+
+
+def test_a_mesh_does_not_depend_on_the_number_of_threads(monkeypatch):
+    monkeypatch.setattr("fossilfea.meshing.volume.improve._WORTH_A_THREAD", 100)
+    monkeypatch.setattr("fossilfea.meshing.voxels.sampling._CHUNK", 1000)
+    meshes = []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("FOSSILFEA_THREADS", threads)
+        meshes.append(mesh_scan(Scan(HOLLOW, "1 mm"), 500, "6 mm"))
+    one, three = ((m.points_m, m.blocks[0].nodes, m.values) for m in meshes)
+    assert all(map(np.array_equal, one, three)) and meshes[0].record == meshes[1].record

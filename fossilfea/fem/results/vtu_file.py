@@ -70,6 +70,8 @@ def _compressed(array: NDArray[Any]) -> list[bytes]:
     data = np.ascontiguousarray(array, array.dtype.newbyteorder("<")).ravel().view(np.uint8)
     # This is libdeflate. It writes zlib's format, sooner and a tenth smaller than zlib does.
     starts = range(0, len(data), _BLOCK_BYTES)
-    blocks = [bytes(deflate_encode(data[at : at + _BLOCK_BYTES], level=1)) for at in starts]
+    blocks = [
+        bytes(deflate_encode(data[at : at + _BLOCK_BYTES].tobytes(), level=1)) for at in starts
+    ]
     header = [len(blocks), _BLOCK_BYTES, len(data) % _BLOCK_BYTES, *map(len, blocks)]
     return [np.array(header, "<u8").tobytes(), *blocks]
