@@ -7,7 +7,7 @@ import os
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,6 @@ _UNKNOWN = (
     *("AccessionNumber", "PatientPosition", "PositionReferenceIndicator", "Laterality", "KVP"),
     "AcquisitionNumber",
 )
-_OWN = ("SOPInstanceUID", "InstanceNumber", "ImagePositionPatient", "PixelData")
 _LARGEST_STORED = 65535
 
 
@@ -35,6 +34,8 @@ def write_dicom(scan: Scan, folder: str | os.PathLike[str], description: str) ->
     Whole values are kept exactly, and others to 16 bits of their range. The same scan and
     description always give the same bytes.
     """
+    from pydicom import dcmread
+
     stored, slope, intercept = _as_stored(scan.values)
     digest = hashlib.sha256(f"{description} {slope} {intercept} {scan.shape}".encode())
     for array in (stored, scan.origins_m, scan.row_step_m, scan.column_step_m):
@@ -42,7 +43,6 @@ def write_dicom(scan: Scan, folder: str | os.PathLike[str], description: str) ->
     identity = digest.hexdigest()
     image = _shared_tags(scan, description, identity)
     image.RescaleSlope, image.RescaleIntercept = _decimals([slope, intercept])
-    encoded: dict[int, bytes] = {}
     with output_folder(folder, "write_dicom") as output, output.replacing() as scratch:
         for number, (pixels, origin_m) in enumerate(zip(stored, scan.origins_m, strict=True), 1):
             image.SOPInstanceUID = _uid(identity, str(number))
@@ -50,24 +50,10 @@ def write_dicom(scan: Scan, folder: str | os.PathLike[str], description: str) ->
             image.InstanceNumber = number
             image.ImagePositionPatient = _decimals(origin_m * 1e3)
             image.add_new("PixelData", "OW", pixels.tobytes())
-            with (scratch / f"slice-{number:04d}.dcm").open("wb") as file:
-                _write_slice(image, file, encoded)
+            image.save_as(path := scratch / f"slice-{number:04d}.dcm", enforce_file_format=True)
+            if number == 1:  # tags that were read are written as they are, and so much sooner
+                image = dcmread(path)
     return Path(folder)
-
-
-def _write_slice(image: Dataset, file: BinaryIO, encoded: dict[int, bytes]) -> None:
-    """As `save_as`, in half the time, since what slices share is `encoded` once."""
-    from pydicom.filebase import DicomBytesIO
-    from pydicom.filewriter import write_data_element, write_file_meta_info
-
-    file.write(bytes(128) + b"DICM")
-    write_file_meta_info(cast(Any, file), image.file_meta)
-    for element in [image[name] for name in _OWN] if encoded else image:
-        buffer = DicomBytesIO()
-        buffer.is_little_endian, buffer.is_implicit_VR = True, False
-        write_data_element(buffer, element, image.SpecificCharacterSet)
-        encoded[int(element.tag)] = buffer.getvalue()
-    file.writelines(encoded.values())
 
 
 def _shared_tags(scan: Scan, description: str, identity: str) -> Dataset:
@@ -81,7 +67,7 @@ def _shared_tags(scan: Scan, description: str, identity: str) -> Dataset:
     image.file_meta = FileMetaDataset()
     image.file_meta.TransferSyntaxUID = uid.ExplicitVRLittleEndian
     image.SpecificCharacterSet = "ISO_IR 192"
-    image.SOPClassUID = image.file_meta.MediaStorageSOPClassUID = uid.CTImageStorage
+    image.SOPClassUID = uid.CTImageStorage
     image.Modality, image.Manufacturer = "CT", "fossilfea"
     image.ImageType = ["DERIVED", "SECONDARY", "AXIAL", "SYNTHETIC"]
     image.PatientName = image.PatientID = "SYNTHETIC"

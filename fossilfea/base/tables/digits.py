@@ -1,6 +1,7 @@
 """Many rows of numbers as text, six times as fast as "%g" and while other threads run.
 
 The text is the same, but that a number half way between two roundings may go to either.
+The libraries that are as quick, such as Arrow, would add 50 MB to the install.
 """
 
 from __future__ import annotations
