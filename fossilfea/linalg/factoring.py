@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -16,9 +18,14 @@ from fossilfea.linalg.pattern import Pattern
 
 Preconditioner = Callable[[Floats], Floats]
 
+# SciPy frees a factor's memory only in the thread that made it. So one that another thread drops
+# goes back to its maker, who frees it before making the next.
+_maker = threading.local()
+
 
 def factor(matrix: Any) -> Preconditioner:
     """The exact inverse of a positive definite SciPy matrix."""
+    (returned := vars(_maker).setdefault("returned", [])).clear()
     try:
         factors = splu(
             sparse.csc_array(matrix),
@@ -31,8 +38,17 @@ def factor(matrix: Any) -> Preconditioner:
             "The stiffness matrix is singular, so part of the model can move freely. "
             "Check the supports, and how the pieces are joined."
         ) from None
-    count = factors.shape[0]
-    return lambda b: np.ascontiguousarray(factors.solve(b.reshape(count, -1))).reshape(b.shape)
+
+    def solve(b: Floats) -> Floats:
+        return np.ascontiguousarray(factors.solve(b.reshape(factors.shape[0], -1))).reshape(b.shape)
+
+    weakref.finalize(solve, _hand_back, factors, returned)
+    return solve
+
+
+def _hand_back(factors: Any, returned: list[Any]) -> None:
+    if vars(_maker).get("returned") is not returned:
+        returned.append(factors)
 
 
 def envelope(graph: Pattern) -> tuple[float, float]:

@@ -1,6 +1,9 @@
 """The compiled solver's parts against SciPy's, on one thread and on three."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
+import psutil
 import pytest
 from matrices import by_node
 from scipy import sparse
@@ -16,6 +19,7 @@ from fossilfea.geometry.order import with_order
 from fossilfea.linalg import multigrid, numbering, patches, vectors
 from fossilfea.linalg.aggregation import aggregated
 from fossilfea.linalg.block_matrix import BlockMatrix
+from fossilfea.linalg.factoring import factor
 from fossilfea.linalg.pattern import Pattern
 from fossilfea.linalg.simd import WIDTH
 
@@ -186,3 +190,13 @@ def test_a_load_that_cannot_converge_spoils_no_other(monkeypatch):
     assert np.abs(next(answers)[0] - alone).max() < 1e-9 * np.abs(alone).max()
     with pytest.raises(ff.SolveError, match="did not converge"):
         next(answers)
+
+
+def test_a_factor_that_another_thread_made_is_freed():
+    line = sparse.diags_array([-1, 2.1, -1], offsets=[-1, 0, 1], shape=(80, 80))
+    plate, resident = sparse.kronsum(line, line), []
+    with ThreadPoolExecutor(1) as maker:
+        for _ in range(16):  # each takes over 3 MB
+            maker.submit(factor, plate).result()
+            resident.append(psutil.Process().memory_info().rss)
+    assert resident[-1] - resident[3] < 18e6
