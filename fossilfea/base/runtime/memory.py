@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
 import gc
 import math
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from fossilfea.base.errors import InputError
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _CONTAINER_USE = Path("/sys/fs/cgroup/memory.stat")
+_LARGE_BYTES = 0.5e9
 
 _share_bytes = math.inf
 
@@ -33,6 +36,13 @@ def collect_less_often() -> None:
     atexit.register(gc.freeze)
     # This runs first. libigl lists each of its trees that a frozen cycle keeps as a leak.
     atexit.register(gc.collect)
+
+
+def release_freed_memory(needed_bytes: float) -> None:
+    """Before a large job. glibc keeps what small arrays have left, where large ones cannot go."""
+    if sys.platform == "linux" and needed_bytes > _LARGE_BYTES:
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def set_memory_share(share_bytes: float) -> None:

@@ -11,6 +11,7 @@ from fossilfea.base import units
 from fossilfea.base.errors import warn
 from fossilfea.base.records import Ints, Mask
 from fossilfea.base.runtime.blas import one_blas_thread
+from fossilfea.base.runtime.memory import release_freed_memory
 from fossilfea.base.runtime.progress import progress
 from fossilfea.base.units import Quantity
 from fossilfea.fem.strength.fit import default_length_m
@@ -21,6 +22,7 @@ from fossilfea.fem.strength.search import Findings
 from fossilfea.fem.strength.state import Stressed
 from fossilfea.fem.strength.verdict import WHOLE, Check, Failure, HotSpot, Peak, Verdict
 from fossilfea.fem.strength.zones import Margin, places_of, region_places
+from fossilfea.fem.system.cost import needed_bytes
 from fossilfea.geometry.regions.base import Region
 from fossilfea.geometry.segmentation import FILLED
 from fossilfea.materials.criteria import MODES
@@ -41,9 +43,11 @@ def check_strength(
     length_m = default_length_m(case.system.mesh)
     if length is not None:
         length_m = units.positive(length, units.LENGTH, "length")
+    release_freed_memory(size := needed_bytes(case.system.dofs, "multigrid"))
     zone, members = Margin(case, margin), region_places(case, regions)
     with progress("Refining the hot spots"):
         judgement = Judgement(case, zone, length_m, members, {} if findings is None else findings)
+        release_freed_memory(size)
         tables = _Tables(case, zone, judgement)
     checks = [
         check

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from fossilfea.base.errors import choose
 from fossilfea.base.records import Floats
-from fossilfea.base.runtime.memory import require_memory
+from fossilfea.base.runtime.memory import release_freed_memory, require_memory
 from fossilfea.base.runtime.progress import progress
 from fossilfea.fem.model.constraints import Constraints
 from fossilfea.fem.system.cost import needed_bytes
@@ -47,6 +47,7 @@ class Solver:
 def assembled_backend(system: System, solver: str = "multigrid") -> Backend:
     choose(solver, SOLVERS, "solver")
     job, needed = f"Solving {system.dofs:,} unknowns", needed_bytes(system.dofs, solver)
+    release_freed_memory(needed)
     with progress("Assembling"):
         if solver == "multigrid":
             require_memory(needed, job, "Raise element_size.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fossilfea.fem.system.system import System
 
 # Beyond Python's own share, a solve takes about 700, and buckling and the verdict more.
-_BYTES_FOR_EACH_DOF = 950
+_BYTES_FOR_EACH_DOF = 850
 # On one core, for a bulky solid. Thin walls can take three times as long.
 _FIRST_CASE_S, _FURTHER_CASE_S = 7e-6, 2e-6
 # A factorisation of a bulky solid grows with this power of the unknowns.
