@@ -61,6 +61,16 @@ def test_the_bodies_part_with_the_restitution_that_was_asked_for(restitution):
     assert impact.energy_J()["contact"] == pytest.approx(lost, rel=2e-3)
 
 
+def test_the_record_goes_on_until_the_joints_moment_has_peaked():
+    """The rod sweeps a light target aside, and its spring then takes all of its energy."""
+    spring = 25.0
+    joint = {"torque": (TORQUE, "N*m"), "stiffness": (spring, "N*m/rad")}
+    impact = rod_strikes(Target("1 g", "10 N/m", 1.0), **joint)
+    moment = np.abs(impact.motion.joint_moment_N_m[:, 0])
+    assert moment.argmax() < len(moment) - 1
+    assert moment.max() == pytest.approx(np.sqrt(2 * spring * TORQUE * TURN), rel=0.01)
+
+
 def test_a_blow_at_the_centre_of_percussion_spares_the_pivot():
     for at, share in ((2 * ROD_LENGTH / 3, 0.0), (ROD_LENGTH, -0.5)):
         impact = rod_strikes(Target("10 kg", "4e6 N/m"), at)

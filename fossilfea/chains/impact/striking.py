@@ -9,7 +9,7 @@ import numpy as np
 
 from fossilfea.base.errors import InputError, ResultWarning, SolveError
 from fossilfea.base.records import evolve
-from fossilfea.chains.dynamics.recording import ANGLE
+from fossilfea.chains.dynamics.recording import ANGLE, MOMENT
 from fossilfea.chains.impact.result import Impact
 from fossilfea.chains.impact.run import Aim, Run
 from fossilfea.chains.impact.target import Bending, Face, Target
@@ -25,7 +25,7 @@ _SEARCH_INTERVAL_S, _SEARCH_STRIDE, _LONGEST_SWING_S = 1e-3, 20, 10.0
 _LONGEST_BLOW_SAMPLES = 200 * _BLOW_SAMPLES
 # As shares of the swing's time: how long the record goes on after the blow, and the briefest blow.
 _FOLLOW_THROUGH, _BRIEFEST_BLOW = 0.25, 1e-4
-_PIECE_SAMPLES = 2_000
+_PIECE_SAMPLES, _MOST_FOLLOW_THROUGHS = 2_000, 8
 
 
 def strike(chain: Chain, aim: Aim, target: Target | Face, bending: Bending | None = None) -> Impact:
@@ -122,7 +122,11 @@ def _strike_once(
     release += 1 + int(pressed.argmin())
     # The contact still sets the step, in case it comes again.
     samples = math.ceil(_FOLLOW_THROUGH * swing_s / interval)
-    for done in range(0, samples, _PIECE_SAMPLES):
-        run.advance(min(_PIECE_SAMPLES, samples - done), interval, stride)
-        run.thin(max(int(swing_interval / interval), 1))
+    for _ in range(_MOST_FOLLOW_THROUGHS):
+        for done in range(0, samples, _PIECE_SAMPLES):
+            run.advance(min(_PIECE_SAMPLES, samples - done), interval, stride)
+            run.thin(max(int(swing_interval / interval), 1))
+        moments = np.concatenate([out.links[:, run.link, MOMENT] for _, out, _ in run.pieces])
+        if np.abs(moments).argmax() < len(moments) - 1:  # or else its peak is yet to come
+            break
     return run.impact(target, interval / stride, touch, release, mass)

@@ -74,8 +74,8 @@ class Estimate:
         if len(rows := np.flatnonzero((error > _DISAGREEING) & ~wanted & (used > 0))):
             own = _OF_OWN * _greatest_own(state, raw, rows, 0.1 * used.max())
             potential[rows] = np.maximum(potential[rows], own)
-        for rows, row, borne in under_loads(state, raw):
-            if borne > potential[rows].max():
+        for under, row, borne in under_loads(state, raw):
+            if borne > potential[under].max():
                 potential[row] = _OF_OWN * borne
         if follows_scan(system):
             potential[layout.misplaced] *= _OF_MISPLACED

@@ -146,5 +146,5 @@ class Judgement:
             length_m * 1e3,
             bool(uncertainty < TOLERANCE),
             100 * float(uncertainty),
-            blur_percent=part.spot and blur_percent(mesh, length_m, part.spot.steepness),
+            blur_percent=blur_percent(mesh, length_m, part.spot.steepness) if part.spot else None,
         )

@@ -59,7 +59,7 @@ class Patch:
         return nodes
 
     def where(self, chosen: Mask) -> Patch:
-        parts = self.points_m, self.normals, self.areas_m2, self.faces, self.shapes
+        parts: tuple[Any, ...] = self.points_m, self.normals, self.areas_m2, self.faces, self.shapes
         return Patch(*(part[chosen] for part in parts))
 
     def nodal_forces(self, tractions_Pa: Floats) -> Floats:
@@ -150,7 +150,7 @@ def _patches(test: Test, mesh: Mesh) -> list[Patch]:
     if whole.any() or not 0 < (count := sum(len(patch.faces) for patch in found)) < _FEW_POINTS:
         return found
     speck, polygons = joined_patches(found), mesh.topology.polygons
-    about = np.isin(polygons, polygons[speck.faces]).any(1)
+    about = np.asarray(np.isin(polygons, polygons[speck.faces]).any(1))
     finer = min(int(np.sqrt(2 * _FEW_POINTS / count)) + 1, _MOST_FINER)
     ways = speck.normals[np.unique(speck.faces, return_index=True)[1]]
 

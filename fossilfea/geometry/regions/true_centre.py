@@ -74,7 +74,7 @@ def _in_region(
     triangles, rows = split_polygons(polygons[near])
     gaps_m, found, feet_m = closest_on(points, mesh.points_m, triangles)
     faces, normals = near[rows[found]], unit_vectors(area_vectors(mesh.points_m, triangles))[found]
-    inside = np.isin(polygons, polygons[patch.faces]).any(1)[faces] & (gaps_m < reach_m)
+    inside = (gaps_m < reach_m) & np.isin(polygons[faces], polygons[patch.faces]).any(1)
     inside &= (_areas_m2(corners) * normals).sum(1) > 0
     test = region.bind(mesh_setting(mesh, region))
     inside &= test(Places(points, mesh.topology.owners[faces], normals, faces))

@@ -121,7 +121,7 @@ def solve_fracture(
     `system_on` makes the system of another mesh, if one can be used.
     """
     settings.require_possible(solved.system)
-    name, first = solved.name, failure and failure.load_factor
+    name, first = solved.name, failure.load_factor if failure else None
     energies, is_fine = settings.energies(solved.system), True
     with about(f"case '{name}'"), progress("Following the damage") as done:
         stability, pose, band = _posed(solved, energies, margin, first)
