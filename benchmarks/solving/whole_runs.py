@@ -40,9 +40,12 @@ def history(count, folder):
 
 
 def timed_runs(study, counts):
-    """After one small run, which pays for the imports and loads the kernels."""
-    seconds = {"wall_s": [], "cpu_s": []}
-    for count in (max(1, counts[0] // 10), *counts):
+    """After one small run, which pays for the imports and loads the kernels.
+
+    The lesser is a mean of three, since one collection of Python's garbage can add a tenth to it.
+    """
+    seconds, (few, many) = {"wall_s": [], "cpu_s": []}, counts
+    for count in (max(1, few // 10), few, few, few, many):
         with tempfile.TemporaryDirectory(dir=".") as name:
             folder = Path(name)
             grid = skfem.MeshTet.init_tensor(
@@ -54,7 +57,7 @@ def timed_runs(study, counts):
             ff.run_study(folder / "study.toml", folder / "out")
             seconds["wall_s"].append(time.perf_counter() - wall)
             seconds["cpu_s"].append(sum(os.times()[:4]) - cpu)
-    return {clock: each[1:] for clock, each in seconds.items()}
+    return {clock: [sum(each[1:4]) / 3, each[4]] for clock, each in seconds.items()}
 
 
 SERIES = {"cases": (cases, (3, 30)), "history": (history, (10_000, 100_000))}
