@@ -68,8 +68,9 @@ class Fit:
         """Both tensors in a row, or NaN if samples are too few. Each centre is in its seed."""
         sums, counts = np.zeros((len(seeds), 4, 16)), np.zeros(len(seeds), np.int64)
         queries = np.array(centres_m), np.array(seeds, np.int64), float(radius_m)
-        samples = *self._indices, *self._samples, read_only(stress_Pa), read_only(strain)
-        gather = partial(_gather, *queries, *samples, sums, counts)
+        starts, others, firsts = self._indices
+        samples = firsts, *self._samples, read_only(stress_Pa), read_only(strain)
+        gather = partial(_gather, *queries, starts, others, *samples, sums, counts)
         run_ranges(gather, even_bounds(len(seeds), _LEAST_FITS_FOR_A_THREAD))
         normal, sums = np.split(sums, [4], axis=2)
         enough = counts >= _FEWEST_SAMPLES
