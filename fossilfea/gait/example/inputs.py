@@ -7,5 +7,5 @@ from fossilfea.gait.animal.read import SHIPPED
 
 
 def write(folder: Path) -> None:
-    for file in SHIPPED.iterdir():
+    for file in (*SHIPPED.glob("*.toml"), *SHIPPED.glob("*.json")):
         shutil.copyfile(file, folder / file.name)

@@ -1,1 +1,0 @@
-"""The shipped animals and their gaits."""
