@@ -15,7 +15,7 @@ from fossilfea.base.records import Floats, Mask, evolve
 from fossilfea.beams.stress import BeamStress, beam_stress
 from fossilfea.chains.motion import Motion
 from fossilfea.gait.animal.model import Animal
-from fossilfea.gait.animal.rules import LOADED, MOST_PEAK, MOST_SLIDE
+from fossilfea.gait.animal.rules import LOADED, MOST_PEAK, MOST_SLIDE, MOST_TIPTOE_DEG, TIPTOE_LOAD
 from fossilfea.gait.segment_loads import SegmentLoads, segment_loads
 from fossilfea.gait.tracking.body import SIDES, Body, lower_half
 from fossilfea.gait.tracking.loops import Effort
@@ -106,6 +106,15 @@ class Gait:
         return float(speeds.sum() * self.time_s[1])
 
     @property
+    def tiptoe_deg(self) -> float:
+        """How far the right toes point down from flat while they bear half its weight or more."""
+        if (flat := self.animal.flat_toes_rad) is None:
+            return 0.0
+        toes = self.motion.chain.index(f"{SIDES[0]} {self.animal.leg[-1].name}")
+        loaded = self.ground_force_N[:, 0, 1] > TIPTOE_LOAD * self.animal.weight_N
+        return float(np.degrees(flat - self.motion.angle_rad[loaded, toes]).max(initial=0))
+
+    @property
     def implausible(self) -> str | None:
         """Why no animal could move like this, or None."""
         faults = []
@@ -116,6 +125,8 @@ class Gait:
             )
         if self.slide_m > MOST_SLIDE * self.animal.hip_height_m:
             faults.append(f"a loaded foot slides {self.slide_m:.2g} m")
+        if self.tiptoe_deg > MOST_TIPTOE_DEG:
+            faults.append(f"it stands on the tips of its toes, {self.tiptoe_deg:.0f}° from flat")
         return ", and ".join(faults) or None
 
     @property
@@ -230,6 +241,7 @@ class Gait:
             "peak_ground_force_weights": self.peak_ground_force_weights,
             "peak_over_half_sine": self.peak_over_half_sine,
             "slide_m": self.slide_m,
+            "tiptoe_deg": self.tiptoe_deg,
             "plausible": self.implausible is None,
         }
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from bipeds import Optimiser, edited_animal, fastest, shipped_controls
-from gait_planning import morphed, refused_twice
+from gait_planning import morphed, never_solved, refused_twice, steepest_toes
 
 from fossilfea.base.errors import InputError, SolveError
 from fossilfea.base.records import evolve
@@ -47,6 +47,21 @@ def test_a_refused_plan_is_made_again_with_less_effort_or_a_softer_landing():
     assert softer[1] < 1.5 * np.pi / (4 * fastest(shipped_controls("human")).duty_factor) < first[1]
 
 
+@pytest.mark.slow
+def test_the_planner_keeps_loaded_toes_within_their_bound():
+    """The real bound holds no shipped gait back, so this one asks for toes that point up."""
+    free, bounded = run_in_worker(steepest_toes, -15, timeout_s=600)
+    assert free > -8
+    assert bounded == pytest.approx(0.8 * -15, abs=1)
+
+
+@pytest.mark.slow
+def test_an_animal_that_cannot_be_driven_is_given_up_after_a_second_try():
+    found, solves = run_in_worker(never_solved, timeout_s=600)
+    assert (found.plan, solves) == (None, 3)
+    assert "its muscles can drive" in found.failure
+
+
 def run(monkeypatch, file, optimiser, threads, seeds=(1, 2, 3)):
     monkeypatch.setattr(search, "_in_worker", optimiser)
     monkeypatch.setenv("FOSSILFEA_THREADS", str(threads))
@@ -78,7 +93,22 @@ def test_a_search_covers_the_range_and_other_animals_share_its_file(tmp_path, mo
     heavier = changed(read_animal(), {"body_mass": "8000 kg"})
     search_gaits(heavier, tmp_path / "found.json", **options)
     search_gaits(read_animal(), tmp_path / "found.json", **options)
-    assert len(optimiser.calls) == 2 + 8 * 3 + 2
+    assert len(optimiser.calls) == 2 + 8 * 4 + 2
+
+
+def test_a_stalled_case_starts_again_from_its_fastest_neighbour(tmp_path, monkeypatch):
+    def stalls_with_little_muscle(animal, attempt, start):
+        found = optimiser(animal, attempt, start)
+        strong = animal.document["muscle"]["mass_fraction"] == 0.5
+        if attempt.limit_MPa and (strong or start.duration_s > 50):
+            return evolve(found, speed_m_s=60.0, plan=evolve(found.plan, duration_s=60.0))
+        return found
+
+    optimiser = Optimiser()
+    monkeypatch.setattr(search, "_in_worker", stalls_with_little_muscle)
+    options = {"stress_limits": "100 MPa", "seeds": [1], "workers": 1}
+    found = search_gaits(read_animal(), tmp_path / "found.json", **options)
+    assert [case.within(100)[0].speed_m_s for _, case in found.cases] == [60] * 8
 
 
 def test_limits_above_one_that_holds_nothing_back_are_not_searched(tmp_path, monkeypatch):

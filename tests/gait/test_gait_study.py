@@ -1,5 +1,6 @@
 import json
 import runpy
+import shutil
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from bipeds import check_once, edited_animal, fastest, shipped_controls
 from fossilfea.base.errors import InputError, SolveError
 from fossilfea.base.records import evolve
 from fossilfea.base.tables import read_table
-from fossilfea.gait.animal.read import read_animal
+from fossilfea.gait.animal.read import SHIPPED, read_animal
 from fossilfea.gait.answer import answer_across, gait_answer
 from fossilfea.gait.curve import SHIPPED_CONTROLS, gait_curve
 from fossilfea.gait.planning.controls import read_controls
@@ -36,6 +37,13 @@ def only(controls, *attempts):
     return evolve(controls, attempts=attempts)
 
 
+def test_the_example_copies_no_folder_that_an_installer_has_added(tmp_path, monkeypatch):
+    (shipped := shutil.copytree(SHIPPED, tmp_path / "shipped")).joinpath("__pycache__").mkdir()
+    monkeypatch.setattr("fossilfea.gait.example.inputs.SHIPPED", shipped)
+    folder = copy_example("gait", tmp_path / "example").parent
+    assert {file.suffix for file in folder.iterdir()} == {".toml", ".json"}
+
+
 def test_the_example_gives_a_rising_curve_of_checked_gaits_and_its_range(tmp_path, monkeypatch):
     for name in ("animate", "draw_curve", "draw_stresses"):  # the manual's page draws them
         monkeypatch.setattr(page, name, lambda path, *_: path.write_bytes(b""))
@@ -59,11 +67,15 @@ def test_the_example_gives_a_rising_curve_of_checked_gaits_and_its_range(tmp_pat
     assert gaits[-1]["aerial_fraction"] > 0 == summary["walk"]["aerial_fraction"]
     assert [p["published"] for p in summary["published"]] == [7.7, 1.0]
     cases = summary["range"]["cases"]
-    assert [case["gait"]["plausible"] for case in cases] == [True] * 8
-    speeds = np.reshape([case["gait"]["speed_m_s"] for case in cases], (2, 2, 2))
+    assert all(case["gait"]["plausible"] for case in cases if case["gait"])
+    found = [case["gait"]["speed_m_s"] if case["gait"] else np.nan for case in cases]
+    speeds = np.reshape(found, (2, 2, 2))
+    # More muscle, or a shorter lever, can only help. If it does not, a search has stalled.
+    assert (np.diff(np.nan_to_num(speeds), axis=2) > 0).all()
+    assert (np.diff(np.nan_to_num(speeds), axis=0) < 0).all()
     effects = {each["name"]: each["effect_m_s"] for each in summary["range"]["ranking"]}
     for axis, name in enumerate(["foot", "posture", "muscle mass"]):
-        assert effects[name] == pytest.approx(np.abs(np.diff(speeds, axis=axis)).mean())
+        assert effects[name] == pytest.approx(np.nanmean(np.abs(np.diff(speeds, axis=axis))))
     assert list(effects.values()) == sorted(effects.values(), reverse=True)
     assert not {"gait-rejected", "limit-not-searched"} & {w["code"] for w in summary["warnings"]}
     assert len(read_table(tmp_path / "out" / "gaits.csv")) == 7
@@ -100,6 +112,20 @@ def test_a_light_touch_is_no_stance_and_a_sliding_foot_is_rejected(controls, mon
     monkeypatch.setattr("fossilfea.gait.curve.check", lambda *_: checked)
     with pytest.raises(SolveError, match="No gait was found"), pytest.warns(match="foot slides"):
         gait_curve(None, only(controls, found), stress_limits="100 MPa")
+
+
+def test_a_gait_on_the_tips_of_the_toes_is_rejected(controls):
+    gait = fastest(controls)
+    toes = gait.motion.chain.index("right toes")
+
+    def with_toes(loaded_deg, otherwise_deg):
+        angles, loaded = gait.motion.angle_rad.copy(), gait.ground_force_N[:, 0, 1] > 0.5 * 70698
+        angles[:, toes] = np.radians(np.where(loaded, loaded_deg, otherwise_deg))
+        return evolve(gait, motion=evolve(gait.motion, angle_rad=angles))
+
+    assert with_toes(-10, -90).tiptoe_deg == pytest.approx(10)
+    assert "tips of its toes, 70° from flat" in with_toes(-70, 0).implausible
+    assert fastest(shipped_controls("human")).tiptoe_deg == 0  # its foot is no chain of small bones
 
 
 def test_the_first_sentence_follows_the_figures():

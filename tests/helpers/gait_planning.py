@@ -48,3 +48,36 @@ def refused_twice():
     with patch.object(attempt.Collocation, "solve", solve), patch.object(attempt, "check", check):
         found = attempt.carry_out(controls.animal, attempt.Attempt(1, 100.0, "below"), run.plan)
     return found, [(stage.effort_weight, stage.most_force) for stage in stages]
+
+
+def steepest_toes(bound_deg):
+    """How far loaded toes point down in Tyrannosaurus's run, and in one planned under a bound."""
+    from fossilfea.gait.planning.attempt import _RACE
+    from fossilfea.gait.planning.collocation import Collocation
+
+    controls = shipped_controls()
+    with patch("fossilfea.gait.animal.rules.MOST_TIPTOE_DEG", bound_deg):
+        problem = Collocation(controls.animal)
+    free, layout, tilts = controls.within(100)[0].plan, problem.layout, []
+    for plan in free, problem.solve(free, _RACE[0], np.full(3, np.inf)):
+        rows = np.vstack([plan.values, plan.values[:, layout.mirror]])
+        loaded = rows[:, layout.contacts[0]][:, 1::2].sum(axis=1) > controls.animal.weight_N / 2
+        tilts.append(-np.degrees(rows[loaded, 1:6].sum(axis=1)).min())
+    return tilts
+
+
+def never_solved():
+    """An attempt whose plans all break their equations and fall, and how many were made."""
+    from fossilfea.gait.planning import attempt
+
+    human, stages = shipped_controls("human"), []
+
+    def solve(problem, guess, stage, *aims):
+        problem.violation = 0.3
+        stages.append(stage)
+        return guess
+
+    falls = patch.object(attempt, "check", side_effect=SolveError("it falls in stride 2"))
+    with patch.object(attempt.Collocation, "solve", solve), falls:
+        start = attempt.Attempt(1, 100.0, "below")
+        return attempt.carry_out(human.animal, start, human.walk.plan), len(stages)

@@ -4,7 +4,7 @@ import numpy as np
 from release.case_studies import table
 
 from fossilfea.gait.animal.read import SHIPPED, read_animal
-from fossilfea.gait.answer import replay_range
+from fossilfea.gait.answer import replay_range, runs
 from fossilfea.gait.curve import gait_curve
 
 _BONE_MPA_PER_MICROSTRAIN = 0.02
@@ -85,15 +85,18 @@ def tyrannosaurus():
         ],
     )
     spread, _ = replay_range(curve.controls)
-    gaits = [case["gait"] for case in spread["cases"]]
-    speeds = [gait["speed_m_s"] for gait in gaits]
+    cells = {}
+    for case in spread["cases"]:
+        foot, posture, _ = case["case"].values()
+        gait = case["gait"]
+        cell = gait and f"{gait['speed_m_s']:.1f} m/s, {'a run' if runs(gait) else 'no run'}"
+        cells.setdefault((foot, posture), []).append(cell or "no gait found")
+    table(["foot", "posture", "30% muscle", "50% muscle"], [[*k, *v] for k, v in cells.items()])
     ranked = ", ".join(f"{e['name']} {e['effect_m_s']:.1f} m/s" for e in spread["ranking"])
     seeds = [a.speed_m_s for a in curve.controls.attempts if a.limit_MPa == 100 and a.seed]
     print(
-        f"At 100 MPa it runs in {sum(gait['duty_factor'] < 0.5 for gait in gaits)} of the "
-        f"{len(gaits)} cases, at {min(speeds):.1f} to {max(speeds):.1f} m/s. The mean effect of "
-        f"each input on the speed is: {ranked}. Three seeds agreed within "
-        f"{max(seeds) / min(seeds) - 1:.2%}. The search took "
+        f"The mean effect of each input on the speed is: {ranked}. At 100 MPa three seeds agreed "
+        f"within {max(seeds) / min(seeds) - 1:.1%}. The whole search took "
         f"{(curve.controls.cpu_s + sum(c.cpu_s for _, c in curve.controls.cases)) / 60:.0f} "
         "core-minutes of an AMD EPYC."
     )

@@ -126,6 +126,13 @@ class Animal:
         return {number: part.bone for number, part in enumerate(self.leg) if part.bone}
 
     @property
+    def flat_toes_rad(self) -> float | None:
+        """The toes' angle to the ground in standing. None if the last segment is a whole foot."""
+        if len(self.leg) < 4 or self.leg[-1].bone:
+            return None
+        return sum(part.standing_rad for part in self.leg)
+
+    @property
     def hip_height_m(self) -> float:
         """The height of the hip in the standing pose, on which the Froude number is based."""
         return self.hip_height_at([part.standing_rad for part in self.leg])

@@ -1,4 +1,4 @@
-"""What every animal shares. These were settled on the human alone, before any other was run.
+"""What every animal shares. All but the last were settled on the human, before any other was run.
 
 Changing one means searching all three shipped animals again, and stating the validation afresh.
 """
@@ -28,3 +28,7 @@ LOADED = 0.15
 # No animal's peak ground force is over this multiple of a half-sine's for its duty factor,
 # and no loaded foot slides over this share of the hip height in a stance.
 MOST_PEAK, MOST_SLIDE = 1.5, 0.05
+# Toes are chains of small bones, but one rod here, which could be stood on end like a stilt. So
+# under this many body weights they may not point down by over this angle. Both are assumed. At a
+# smaller angle, rising on the tip only lengthens the lever, so no gait gains by going near it.
+TIPTOE_LOAD, MOST_TIPTOE_DEG = 0.5, 30.0

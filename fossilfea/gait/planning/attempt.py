@@ -31,6 +31,8 @@ _RACE = (Stage(14, 0.004, 2.0, 0.01, 0.01, 150), Stage(20, 0.001, 1.0, 0.01, 0.0
 # The engine's stress is a little above the plan's, so the plan aims under the limit.
 _MARGIN, _CORRECTIONS = 0.995, 5
 _CALMING, _UNDER_THE_PEAK = 4, 0.9
+# A plan that still breaks its equations by this much on a second try is not worth a third.
+_HOPELESS = 0.02
 
 
 def carry_out(animal: Animal, attempt: Attempt, start: Step | None) -> Attempt:
@@ -50,8 +52,10 @@ def _optimised(animal: Animal, attempt: Attempt, start: Step | None) -> Attempt:
         plan = shaken(plan, problem.layout, [attempt.seed, round(1e3 * (speed or limit))])
     for coarse in coarser:
         plan = problem.solve(plan, coarse, aims_Pa, speed)
-    for _ in range(1 + _CORRECTIONS):
+    for correction in range(1 + _CORRECTIONS):
         plan = as_stored(problem.solve(plan, fine, aims_Pa, speed), problem.layout)
+        if correction and problem.violation > _HOPELESS:
+            return evolve(attempt, failure="no step was found that its muscles can drive")
         try:
             checked = check(body, plan)
         except SolveError as error:

@@ -42,7 +42,9 @@ class Stage:
 
 
 class Collocation:
-    """Solves one animal's problems."""
+    """Solves one animal's problems. `violation` is how far the last plan broke its conditions."""
+
+    violation = 0.0
 
     def __init__(self, animal: Animal) -> None:
         self.animal, self.layout = animal, layout_of(animal)
@@ -102,6 +104,7 @@ class Collocation:
         if solver.stats()["return_status"] == "NonIpopt_Exception_Thrown":
             raise KeyboardInterrupt  # CasADi swallows it, and would hand back half a search
         found = result["x"].full().ravel()
+        self.violation = solver.stats()["iterations"]["inf_pr"][-1]
         return Step(found[:-1].reshape(start.shape) * layout.scale, found[-1] * self.time_s)
 
     def _bounds(self, limits_Pa: Floats) -> tuple[Floats, Floats]:

@@ -148,6 +148,10 @@ def _leg(
         if number:
             positive.append(frame.at[1] / height - (0 if part.contacts else 4 * _CLEARANCE))
 
+    if animal.flat_toes_rad is not None:
+        load = ca.sum1(values[layout.contacts[side]][1::2]) / weight
+        positive.append(_off_tiptoe(load, animal.flat_toes_rad - frames[-1].angle))
+
     raw = ca.vertcat(*(stresses[number] for number in animal.bones))
     stress, trend = layout.stresses[side], layout.trends[side]
     omega, size = 2 * math.pi * animal.filter_Hz, layout.scale[stress]
@@ -260,6 +264,13 @@ def _contact(
     sliding = (slip / animal.froude_speed_m_s) ** 2
     scuffs = ca.vertcat(push[1] / animal.weight_N * sliding, near * sinking**2)
     return ca.vertcat(centre.at[0], -depth), law, 10 * clear, scuffs
+
+
+def _off_tiptoe(load: Any, tilt: Any) -> Any:
+    """Positive if the toes are lightly loaded or nearly flat, with a margin for the engine."""
+    light = 0.8 * rules.TIPTOE_LOAD - load
+    flat = 0.8 * math.radians(rules.MOST_TIPTOE_DEG) - tilt
+    return flat + _ramp(light - flat, 0.02)
 
 
 def _stress_factors(bone: Bone) -> list[list[float]]:

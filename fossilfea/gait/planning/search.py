@@ -1,9 +1,10 @@
 """The search for the fastest gait at each stress limit, by gait morphing.
 
 Each seed finds a walk from nothing, and morphs it up through the limits. Then each limit starts
-again from its neighbours' best, and each animal of the range is searched at a safety factor of two.
-A wave's attempts depend only on earlier waves, so the answer depends neither on the number of cores
-nor on interruptions.
+again from its neighbours' best. Each animal of the range is searched at a safety factor of two from
+three starts, since any one may stall: the animal as written, its own walk, and the fastest of its
+neighbours. A wave's attempts depend only on earlier waves, so the answer depends neither on the
+number of cores nor on interruptions.
 """
 
 from __future__ import annotations
@@ -34,6 +35,7 @@ LIMITS = "50 75 100 150 200 400 800 MPa"
 SEEDS = (1, 2, 3)
 
 _LONGEST_ATTEMPT_S = 4 * 3600
+_NEIGHBOUR = "its fastest neighbour"
 
 # The animal, by its number (0 is the one as written, and the rest its range), and where to start.
 Task = tuple[int, Attempt, Step | None]
@@ -84,7 +86,7 @@ def search_gaits(
         saved = Controls(animal, (), cases)
     found = [saved, *(case for _, case in saved.cases if SAFE_MPA in limits)]
     saved.write(save)
-    total = len(seeds) * (1 + len(limits)) + 2 * (len(aims) + len(limits) - 1) + 3 * len(found) - 3
+    total = len(seeds) * (1 + len(limits)) + 2 * (len(aims) + len(limits) - 1) + 4 * len(found) - 4
     passed = 0
     with open_workers(workers, scheduler) as pool, progress("Searching for gaits") as advance:
         for wave in _waves(found, limits, aims, seeds):
@@ -192,6 +194,26 @@ def _waves(
     ]
     yield [(n, Attempt(seeds[0], None, "nothing"), None) for n in cases]
     yield [(n, Attempt(seeds[0], SAFE_MPA, "below"), w.plan) for n in cases if (w := found[n].walk)]
+    yield [
+        (n, Attempt(None, SAFE_MPA, _NEIGHBOUR), plan)
+        for n in cases
+        if (plan := _fastest_neighbour(found, n))
+    ]
+
+
+def _fastest_neighbour(found: list[Controls], number: int) -> Step | None:
+    """The best plan so far among the cases that differ from this one in a single input."""
+    names = [own for own, _ in found[0].cases]
+    own, mirror = names[number - 1], layout_of(found[number].animal).mirror
+    attempts = [
+        attempt
+        for other, case in zip(names, found[1:], strict=True)
+        if sum(other[name] != own[name] for name in own) == 1
+        and np.array_equal(layout_of(case.animal).mirror, mirror)
+        for attempt in case.within(SAFE_MPA)
+        if attempt.start != _NEIGHBOUR
+    ]
+    return max(attempts, key=lambda attempt: attempt.speed_m_s).plan if attempts else None
 
 
 def _order(attempt: Attempt) -> tuple[float, float, float, str]:

@@ -9,7 +9,7 @@ from typing import Any
 from fossilfea import __version__
 from fossilfea.base.units import show_percent
 from fossilfea.gait.animal.model import Animal
-from fossilfea.gait.animal.rules import LOADED, MOST_PEAK, MOST_SLIDE
+from fossilfea.gait.animal.rules import LOADED, MOST_PEAK, MOST_SLIDE, MOST_TIPTOE_DEG
 from fossilfea.gait.answer import runs
 from fossilfea.gait.curve import GaitCurve
 from fossilfea.gait.report.figures import animate, draw_curve, draw_stresses
@@ -127,7 +127,7 @@ def _add_range(page: Page, spread: Mapping[str, Any]) -> None:
         [*spread["cases"][0]["case"], *keys.values(), "Gait"],
         [[*row["case"].values(), *figures(row["gait"])] for row in spread["cases"]],
         "The fastest gait found for each combination of the animal's uncertain cases. Each had "
-        "one seed, so a faster one may exist. The share that runs is no probability.",
+        "three starts, so a faster one may exist. The share that runs is no probability.",
     )
     page.table(
         ["Input", "Effect on top speed (m/s)"],
@@ -196,7 +196,8 @@ def _add_checks(page: Page, summary: Mapping[str, Any], weight_N: float) -> None
         "its stress limit at both. Drift is the difference between the last strides. The "
         "mean ground force is 1 if nothing else holds the animal up. A foot counts as down while "
         f"it bears {LOADED:g} weights. No animal's peak force is over {MOST_PEAK:g} times a "
-        f"half-sine's, and no loaded foot slides over {MOST_SLIDE:.0%} of the hip height.",
+        f"half-sine's, no loaded foot slides over {MOST_SLIDE:.0%} of the hip height, and no "
+        f"loaded toes point down by over {MOST_TIPTOE_DEG:g}°.",
     )
     attempts = summary["search"]["attempts"]
     page.text(
