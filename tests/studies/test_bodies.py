@@ -141,7 +141,7 @@ def test_modes_go_through_the_joints(study):
     path.write_text('kind = "modes"\n' + text[: text.index("[[load]]")], "utf-8")
     stretching_Hz = np.sqrt(1 / (1 / 2e6 + 4 / 3 / 1e8) / 0.004) / (2 * np.pi)
     assert np.abs(np.divide(run(path)["frequency_Hz"], stretching_Hz) - 1).min() < 0.01
-    assert "The joints were: knee" in (path.parent / "out" / "report.html").read_text("utf-8")
+    assert "The joint was knee" in (path.parent / "out" / "report.html").read_text("utf-8")
 
 
 def test_a_body_turns_about_its_own_landmark(study):
