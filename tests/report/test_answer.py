@@ -87,14 +87,14 @@ def test_a_figure_that_has_not_settled_or_is_near_one_says_so(pulled):
     assert solid_answer(summary)["sentence"].startswith("It is too close to call")
 
 
-def test_a_bone_that_would_fail_if_its_blurred_notch_is_sharp_is_not_said_to_hold(pulled):
+def test_a_bone_that_would_fail_if_its_blurred_notch_is_sharp_holds_only_as_scanned(pulled):
     summary = pulled.summary()
-    for factor, head in ((3.0, "It holds"), (1.5, "It is too close"), (0.8, "It does not hold")):
+    for factor, head in ((3.0, "It holds:"), (1.5, "It holds as far as"), (0.8, "It does not")):
         summary["cases"][0]["failure"] |= {"load_factor": factor, "blur_percent": 42.0}
         said = solid_answer(summary)["sentence"]
         assert said.startswith(head) and "lower the figure by as much as 45%" in said
         runs = {"a": solid_answer(summary), "b": {"sentence": "It holds: b.", "safety_factor": 9}}
-        assert across_runs(runs)["sentence"].startswith("It is too close") == (factor == 1.5)
+        assert ("as far as the scan shows" in across_runs(runs)["sentence"]) == (factor == 1.5)
 
 
 def test_a_lever_has_the_bite_and_joint_forces_of_statics():

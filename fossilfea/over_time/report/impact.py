@@ -49,8 +49,9 @@ def answer(bodies: Mapping[str, Summary]) -> dict[str, Any]:
 
 def _fate(summary: Summary) -> str:
     head = words.head_and_detail(summary["answer"])[0]
-    fates = {"It holds": "holds", "It does not hold": "breaks"}
-    return {**fates, "It is too close to call": "is too close to call"}.get(head, "has no verdict")
+    if head.startswith(("It holds", "It is too close")):
+        return head.removeprefix("It ")
+    return "breaks" if head == "It does not hold" else "has no verdict"
 
 
 def add_verdicts(page: Page, bodies: Mapping[str, Summary], links: Mapping[str, Path]) -> None:

@@ -15,7 +15,7 @@ from fossilfea.report.page.phrases import Summary, listed, show_point
 # A load under this share of the largest does not count towards "the load".
 _SLIGHT = 0.01
 _ALIGNED = 0.95
-_TOO_CLOSE = "It is too close to call"
+_TOO_CLOSE, _AS_SCANNED = "It is too close to call", " as far as the scan shows"
 _CLOSE_OF_LENGTH = 0.015
 _BUCKLING_BASIS = "rests on a flawless shape and its modulus, not on a strength"
 
@@ -80,7 +80,8 @@ def across_runs(answers: Mapping[str, Summary]) -> dict[str, Any] | None:
     span = " to ".join(dict.fromkeys(show_number(f, 3) for f in (min(known), max(known))))
     head = holds(known, "runs" if len(known) == len(answers) else "runs that have a verdict")
     own, detail = head_and_detail(answers[weakest])
-    head = (own if own == _TOO_CLOSE else head) + f", with safety factors of {span}"
+    head = own if own == _TOO_CLOSE else head + _AS_SCANNED * own.endswith(_AS_SCANNED)
+    head += f", with safety factors of {span}"
     return answer(head, f"in the weakest, “{weakest}”, {detail}", factors[weakest]) | {
         "run": weakest
     }
@@ -102,15 +103,15 @@ def holds(
     The lowest of them might truly be only `least_share` of itself.
     """
     failing, least = sum(factor < 1 for factor in factors), min(factors)
-    is_near = max(least, 1 / least) < 1 + (uncertainty_percent or 0) / 100
-    if is_near or least_share * least < 1 < least:
+    if max(least, 1 / least) < 1 + (uncertainty_percent or 0) / 100:
         return _TOO_CLOSE
+    doubt = _AS_SCANNED * (least_share * least < 1 <= least)
     if len(factors) == 1:
-        return "It does not hold" if failing else "It holds"
+        return "It does not hold" if failing else f"It holds{doubt}"
     every = f"both {plural}" if len(factors) == 2 else f"all {len(factors):,} {plural}"
     if 0 < failing < len(factors):
         return f"It fails in {failing:,} of {len(factors):,} {plural}"
-    return f"It {'fails' if failing else 'holds'} in {every}"
+    return f"It {'fails' if failing else 'holds'} in {every}{doubt}"
 
 
 def assuming(source: str | None) -> str:
