@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from fossilfea.base import units
@@ -234,14 +234,14 @@ class Model:
         choose(deflection, DEFLECTIONS, "deflection")
         if max_elements is not None:
             max_elements = units.whole(max_elements, "max_elements", 1)
-        solve = partial(solve_static, solver=solver, cache=cache, deflection=deflection)
         settles = not self._keeps_its_nodes and may_settle(self.mesh)
         if any(joint.type == "contact" for joint in self.joints.values()):
             refining = self.system_on
             return solve_refining(self.system, refining, solver, deflection, max_elements, settles)
         if not settles:
-            return solve(self.system)
-        return settle(self.cut_mesh, self.system, self._steady_system, solve, max_elements)
+            return solve_static(self.system, solver, cache, deflection)
+        how = solver, cache, deflection, max_elements
+        return settle(self.cut_mesh, self.system, self._steady_system, *how)
 
     def fracture(
         self,

@@ -5,6 +5,7 @@ import pytest
 from surfaces import box, in_mm
 
 import fossilfea as ff
+from fossilfea.fem.procedures.stability import CaseStability
 from fossilfea.meshing import request
 from fossilfea.meshing.subdivision import subdivided
 from fossilfea.meshing.volume.quality import WORST_DEGREES, least_dihedral_degrees
@@ -79,3 +80,24 @@ def test_dividing_keeps_shape_labels_and_sound_elements():
     angles = least_dihedral_degrees(finer.points_m.copy(), finer.blocks[0].nodes)
     assert angles.min() > WORST_DEGREES
     assert len(np.unique(finer.topology.polygons)) - len(finer.topology.polygons) / 2 == 2
+
+
+@pytest.mark.parametrize("max_elements", [1, 1500, 0], ids=["no room", "refined", "no gain"])
+def test_only_the_mesh_that_is_kept_is_followed_in_large_deflection(
+    coarse, monkeypatch, max_elements
+):
+    examined, examine = [], CaseStability.examine
+
+    def counted(self, prestress):
+        examined.append(prestress.system.mesh.element_count)
+        examine(self, prestress)
+
+    monkeypatch.setattr(CaseStability, "examine", counted)
+    if not max_elements:
+        monkeypatch.setattr("fossilfea.fem.procedures.settling._finer", lambda *_: None)
+    load = ff.Force(ff.End("+z", "0.01 mm"), "100 N", "+x")
+    model = ff.Model(coarse, PLAIN, FOOT, load, element_order=1, deflection="large")
+    solution = model.solve(max_elements=max_elements or None)
+    assert bool(solution.settling.refinements) == (max_elements > 1)
+    assert examined == [solution.mesh.element_count]
+    assert solution.case().deflection == "large"

@@ -12,9 +12,13 @@ from fossilfea.base.errors import FossilFEAWarning, warn_all
 from fossilfea.base.records import Floats, evolve
 from fossilfea.base.runtime.memory import memory_limit_bytes, require_memory
 from fossilfea.base.runtime.progress import progress
+from fossilfea.fem.procedures.stability import Deflection
+from fossilfea.fem.procedures.static import solve_static
+from fossilfea.fem.results.case_result import CaseResult
 from fossilfea.fem.results.energy_error import TOLERANCE_PERCENT, Settling, energy_errors
 from fossilfea.fem.results.solution import Solution
 from fossilfea.fem.system.cost import needed_bytes
+from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.fem.system.system import System
 from fossilfea.geometry.cells import TETRA
 from fossilfea.geometry.mesh import Mesh
@@ -39,7 +43,9 @@ def settle(
     mesh: Mesh,
     system: System,
     system_on: Callable[[Mesh], System],
-    solve: Callable[[System], Solution],
+    solver: str,
+    cache: SolverCache | None,
+    deflection: Deflection,
     max_elements: int | None,
 ) -> Solution:
     """`system` is that of `mesh`, and `system_on` makes that of another."""
@@ -47,20 +53,28 @@ def settle(
     start, rounds = mesh.element_count, 0
     stopped_by: Literal["memory", "budget"] | None = None
     while True:
-        with warnings.catch_warnings(action="ignore", category=FossilFEAWarning):
-            solution = solve(system)
-        solver = solution.solver
-        each = np.array([energy_errors(case) for case in solution.cases.values()])
-        percent = 100 * each.sum(1)
-        if percent.max() <= TOLERANCE_PERCENT:
-            break
         dofs_each = system.dofs / mesh.element_count
         fitting = fitting_dofs(solver) / dofs_each
         most, order = min(fitting, max_elements), system.mesh.blocks[0].kind.order
-        finer = _finer(mesh, each[percent > TOLERANCE_PERCENT].max(0), order, most)
-        if finer is None or rounds == _MOST_ROUNDS:
-            stopped_by = "memory" if finer is None and fitting < max_elements else "budget"
+        has_room = most >= _WORTH_SOLVING * mesh.element_count
+        # Buckling and large deflection cost several solves, which a mesh to be replaced is spared.
+        may_go = has_room and rounds < _MOST_ROUNDS and not stopped_by
+        with warnings.catch_warnings(action="ignore", category=FossilFEAWarning):
+            solution = solve_static(
+                system, solver, cache, deflection, _too_coarse if may_go else None
+            )
+        each = np.array([energy_errors(case) for case in solution.cases.values()])
+        percent = 100 * each.sum(1)
+        if percent.max() <= TOLERANCE_PERCENT:
+            stopped_by = None
             break
+        worst = each[percent > TOLERANCE_PERCENT].max(0)
+        if not may_go or (finer := _finer(mesh, worst, order, most)) is None:
+            stopped_by = "memory" if rounds < _MOST_ROUNDS and fitting < max_elements else "budget"
+            if not may_go or deflection == "small":
+                break
+            del solution  # the mesh stays after all, so it is solved in full
+            continue
         # Beside other workers it must wait for room, so that the mesh is the same as alone.
         needed = needed_bytes(int(dofs_each * finer.element_count), solver)
         require_memory(needed, "Refining the mesh", "Lower max_elements.")
@@ -74,6 +88,10 @@ def settle(
     return evolve(solution, settling=settling, warnings=raised)
 
 
+def _too_coarse(case: CaseResult) -> bool:
+    return bool(100 * energy_errors(case).sum() > TOLERANCE_PERCENT)
+
+
 def fitting_dofs(solver: str) -> float:
     """The most unknowns that leave room for results."""
     counts = np.geomspace(1e3, 1e9, 600)
@@ -84,8 +102,6 @@ def fitting_dofs(solver: str) -> float:
 def _finer(mesh: Mesh, errors: Floats, order: int, most: float) -> Mesh | None:
     """With the error spread evenly over no more than `most` elements. None if there is no room."""
     room = (most - mesh.element_count) / _SPREAD
-    if most < _WORTH_SOLVING * mesh.element_count:
-        return None
     for _ in range(4):
         parts = element_parts(errors, order, room)
         finer = subdivided(mesh, 1 / parts)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from fossilfea.base.errors import ResultWarning, about, choose
 from fossilfea.base.runtime.blas import one_blas_thread
 from fossilfea.base.runtime.memory import memory_share_bytes
@@ -17,6 +19,8 @@ from fossilfea.fem.system.cost import needed_bytes
 from fossilfea.fem.system.solver_cache import SolverCache
 from fossilfea.fem.system.system import LoadCase, System
 
+TooCoarse = Callable[[CaseResult], bool]
+
 
 @one_blas_thread()
 def solve_static(
@@ -24,12 +28,14 @@ def solve_static(
     solver: str = "multigrid",
     cache: SolverCache | None = None,
     deflection: Deflection = "small",
+    too_coarse: TooCoarse | None = None,
 ) -> Solution:
     choose(solver, SOLVERS, "solver")
     warnings = model_warnings.before_solving(system)
     if system.one_way:
         return solution_of(system, solve_one_way(system, solver, deflection), solver, warnings)
-    return solution_of(system, solve_cases(system, solver, cache, deflection), solver, warnings)
+    cases = solve_cases(system, solver, cache, deflection, too_coarse)
+    return solution_of(system, cases, solver, warnings)
 
 
 def solution_of(
@@ -42,8 +48,13 @@ def solution_of(
 
 @one_blas_thread()
 def solve_cases(
-    system: System, solver: str, cache: SolverCache | None = None, deflection: Deflection = "small"
+    system: System,
+    solver: str,
+    cache: SolverCache | None = None,
+    deflection: Deflection = "small",
+    too_coarse: TooCoarse | None = None,
 ) -> dict[str, CaseResult]:
+    """Once a linear answer is `too_coarse` to be kept, it and the rest are left linear."""
     groups: dict[int, list[LoadCase]] = {}
     for case in system.cases.values():
         groups.setdefault(id(case.constraints), []).append(case)
@@ -62,6 +73,8 @@ def solve_cases(
             with about(f"case '{case.name}'"):
                 moved, how = next(answers)
             results[case.name] = CaseResult.of(system, case, moved, backend.forces(moved), how)
+            if deflection != "small" and too_coarse and too_coarse(results[case.name]):
+                deflection = "small"
             stability[case.name] = CaseStability(system, case, moved, solver, deflection, how)
             if deflection != "small":  # whose buckling is looked for only if it is asked for
                 stability[case.name].examine(
