@@ -15,8 +15,10 @@ from shapes import block
 import fossilfea as ff
 from fossilfea.fem.model.links import RigidLink, Rods
 from fossilfea.fem.model.nodal import Freedoms, NodalLoad, NodalSupport
+from fossilfea.fem.procedures import large_deflection
 from fossilfea.fem.procedures.prestress import stresses_Pa
 from fossilfea.fem.system import skfem_reference as reference
+from fossilfea.fem.system.free_unknowns import FreeUnknowns
 from fossilfea.fem.system.geometric_stiffness import GeometricStiffness
 from fossilfea.fem.system.large_rotation.corotational import CorotationalSolid
 from fossilfea.fem.tensors import AS_MATRIX
@@ -168,6 +170,44 @@ def test_the_place_that_fails_first_may_change_along_the_path():
     assert case.nodes.points_mm[case.nodes.von_mises_MPa.argmax(), 1] > 10
     assert case.verdict().failure.at_mm[1] < 10
     assert case.verdict().failure.load_factor == pytest.approx(alone, 0.01)
+
+
+def recorded(monkeypatch, owner, name):
+    """What each call of a method returns."""
+    results, method = [], getattr(owner, name)
+
+    def recording(*arguments):
+        results.append(method(*arguments))
+        return results[-1]
+
+    monkeypatch.setattr(owner, name, recording)
+    return results
+
+
+def test_a_stress_that_keeps_nearly_in_proportion_takes_one_state_to_judge(monkeypatch):
+    """A cantilever's arm shortens by a²/15, where a = PL²/EI, and so does its moment."""
+    monkeypatch.setattr("fossilfea.fem.procedures.stability.NOTABLE", 0.01)
+    weak = ff.Material("weak", (YOUNG, "MPa"), 0.0, strength=ff.Strength(tension="45 MPa"))
+    model = ff.Model(COLUMN, weak, FOOT, ff.Force(TOP, "0.01 N", "+x"))
+    linear = model.solve(deflection="small").case().verdict().failure.load_factor
+    steps = recorded(monkeypatch, large_deflection._Newton, "step")
+    gain = model.solve().case().verdict().failure.load_factor / linear - 1
+    assert gain == pytest.approx((0.01 * linear * 100**2 / EI) ** 2 / 15, 0.15)
+    assert len(steps) == 1
+
+
+def test_a_whisker_that_turns_far_does_not_slow_the_solver(monkeypatch):
+    """With the preconditioner that suits the block, a solve would take 200 iterations."""
+    whole = block((8, 8, 12), (8, 8, 12), "hexahedron")
+    x, y, z = whole.centroids_m.T * 1e3
+    cells = whole.blocks[0].nodes[(z < 8) | ((x < 1) & (y < 1))]
+    used, cells = np.unique(cells, return_inverse=True)
+    points = whole.points_mm[used]
+    points[:, 2] += 9 * np.maximum(points[:, 2] - 8, 0)
+    mesh = ff.Mesh((points, "mm"), {"hexahedron": cells.reshape(-1, 8)})
+    solves = recorded(monkeypatch, FreeUnknowns, "iterate")
+    solved(mesh, FOOT, ff.Force(TOP, "2 N", "+x"), deflection="large")
+    assert max(how.iterations for _, how in solves) < 60
 
 
 def test_a_held_strip_stiffens():

@@ -31,8 +31,9 @@ _MOST_STEPS, _MOST_ITERATIONS = 100, 20
 # The last correction, in the energy norm. Newton's method leaves about its square.
 _ON_THE_WAY, _AT_THE_END = 3e-3, 2e-5
 _AIM, _ROUGH_ITERATIONS = 1e-3, 2
-# An element that has turned this far from where the preconditioner was made calls for a new one.
-_STALE = 0.03
+# A new preconditioner is made once a hundredth of the elements have turned this far from the last,
+# or any one has turned further, as a flake of bone does: even that can double the iterations.
+_STALE, _STALE_ANYWHERE = 0.03, 0.1
 _MOST_DOFS_TO_FACTOR_FIRST, _MOST_DOFS_TO_FACTOR = 8_000, 60_000
 _MOST_ITERATIONS_BEFORE_FACTORING = 300
 
@@ -181,7 +182,7 @@ class _Newton:
         return Station(state.load_factor, state.displacement_m, rate, start.softest, how)
 
     def _unknowns(self, state: State) -> FreeUnknowns:
-        if self._prepared is None or _turned_between(self._prepared[0], state) > _STALE:
+        if self._prepared is None or _is_stale(self._prepared[0], state):
             self._prepared = None  # one in memory at a time
             self._prepared = state, state.preconditioner(self._is_factored)
         unknowns = FreeUnknowns(state.linkage, state.case.constraints, self._prepared[1])
@@ -213,5 +214,6 @@ def _solved(
     return None if answer is None else answer + prescribed_m
 
 
-def _turned_between(one: State, other: State) -> float:
-    return float(np.percentile(np.abs(one.rotations - other.rotations).max((1, 2)), 99))
+def _is_stale(prepared: State, now: State) -> bool:
+    turns = np.abs(prepared.rotations - now.rotations).max((1, 2))
+    return bool(np.percentile(turns, 99) > _STALE or turns.max() > _STALE_ANYWHERE)

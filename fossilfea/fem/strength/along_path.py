@@ -117,7 +117,11 @@ def _foreseen(
             used := utilisation_near(found[1], failure)
         ):
             break
-        root, is_last = secant.root(found[0], np.log(limit / used)), found[0] < guess
+        spare, is_last = np.log(limit / used), found[0] < guess
+        if is_linear and found[0] == failure.load_factor and abs(spare) < _CLOSE_BY_SLOPE:
+            # Stress has kept in proportion so far, which gives its slope without a second state.
+            return guess, 1 - NEARLY * guess / _top(path)
+        root = secant.root(found[0], spare)
         if abs(root / found[0] - 1) < _CLOSE / 2:
             return guess, secant.slope
         if used < limit and (is_last or guess >= _top(path)):
