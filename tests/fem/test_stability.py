@@ -85,6 +85,17 @@ def test_a_mesh_that_overstates_the_buckling_load_says_so():
         assert (buckling.uncertainty_percent < 3) == is_right
 
 
+def test_small_elements_under_a_great_stress_do_not_hide_buckling():
+    """As at a singular point that has been refined: they are many, but have next to no volume."""
+    speck, count = block((0.01, 0.01, 0.01), (1, 1, 1), "hexahedron"), COLUMN.node_count
+    points = np.vstack([COLUMN.points_mm, np.add(speck.points_mm, [5, 0, 0])])
+    cells = np.vstack([COLUMN.blocks[0].nodes, speck.blocks[0].nodes + count])
+    pull = ff.Force(ff.Box("4 -1 0.009 mm", "6 1 1 mm") & ff.Facing("+z"), "0.1 N", "+z")
+    loads = ff.Force(TOP, (EULER_N / 3, "N"), "-z"), pull
+    case = solved(ff.Mesh((points, "mm"), {"hexahedron": cells}), FOOT, loads, deflection="small")
+    assert case.buckling.load_factor == pytest.approx(3, 0.02)
+
+
 def test_neither_tension_nor_pressure_all_round_buckles_a_bar():
     for load in (ff.Force(TOP, "100 N", "+z"), ff.Pressure(ff.Everywhere(), "10 MPa")):
         case = solved(block((2, 2, 100), (1, 1, 10)), FOOT, load)

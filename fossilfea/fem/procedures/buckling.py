@@ -15,6 +15,7 @@ from fossilfea.base.records import Floats, Mask
 from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.procedures.prestress import Prestress, stresses_Pa
 from fossilfea.fem.results.buckling import Buckling
+from fossilfea.fem.results.statistics import near_peak
 from fossilfea.fem.system.geometric_stiffness import GeometricStiffness
 from fossilfea.fem.system.recovery import displacement_gradients
 from fossilfea.fem.system.system import System
@@ -23,7 +24,7 @@ from fossilfea.geometry.topology import Block
 from fossilfea.linalg.davidson import Eigenpair, largest_eigenpair
 
 # The search ends where the most stressed hundredth strains this much: five times what bone bears.
-_LAST_STRAIN, _MOST_STRESSED = 0.05, 0.01
+_LAST_STRAIN, _MOST_STRESSED_PERCENT = 0.05, 1.0
 # Any solid creases under a stress near its shear modulus. Well short of that, it has been crushed.
 _CRUSHING = 0.25
 _MOSTLY, _NEARLY_ALL = 0.3, 0.9
@@ -63,7 +64,7 @@ def driving_stress_Pa(system: System, displacement_m: Floats, shape: Floats) -> 
 
 def _most_strain(prestress: Prestress) -> float:
     sizes = np.concatenate([np.abs(stress).max((1, 2)) for stress in prestress.stresses_Pa])
-    top = sizes >= np.quantile(sizes, 1 - _MOST_STRESSED, method="higher")
+    top = sizes >= near_peak(sizes, prestress.system.mesh.volumes_m3, _MOST_STRESSED_PERCENT)
     return float((sizes / prestress.system.properties.youngs_modulus_Pa)[top].min())
 
 

@@ -15,6 +15,7 @@ from fossilfea.base.records import Floats
 from fossilfea.base.runtime.progress import progress
 from fossilfea.fem.procedures.equilibrium_state import Equations, State
 from fossilfea.fem.results.case_result import CaseResult
+from fossilfea.fem.results.statistics import near_peak
 from fossilfea.fem.system.free_unknowns import FreeUnknowns, Stalled
 from fossilfea.fem.system.large_rotation.turning_pivots import back_to_pivots_m
 from fossilfea.fem.system.recovery import displacement_gradients
@@ -117,7 +118,7 @@ class LoadPath:
         for block, span in mesh.chunks():
             slopes = displacement_gradients(mesh, block, span, rate, block.kind.centre)
             turns.append(np.sqrt(np.square(slopes).sum((1, 2, 3)) / 2))
-        return float(np.percentile(np.concatenate(turns), 99))
+        return near_peak(np.concatenate(turns), mesh.volumes_m3, 1.0)
 
 
 class _Newton:

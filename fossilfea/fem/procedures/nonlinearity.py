@@ -13,6 +13,7 @@ import numpy as np
 from fossilfea.base.records import Floats, read_only
 from fossilfea.base.runtime.threads import shared_out
 from fossilfea.fem.procedures.prestress import Prestress
+from fossilfea.fem.results.statistics import near_peak
 from fossilfea.fem.system.elements.element import Element
 from fossilfea.fem.system.elements.linear import add_nominal_forces
 from fossilfea.fem.system.geometric_stiffness import summed_forces
@@ -25,8 +26,8 @@ from fossilfea.materials.voigt import ENGINEERING
 _AIM = 1e-4
 # Places count as this power of their stress or motion, so that the greatest decide...
 _POWER = 6
-# ...but a singular peak counts for no more than this percentile.
-_PEAK = 99.5
+# ...but a singular peak counts for no more than the least of this top share.
+_PEAK_PERCENT = 0.5
 _MOST_AMPLIFIED = 0.95
 
 
@@ -114,7 +115,8 @@ def _stress_change(
 
     parts = shared_out(products, enumerate(system.mesh.chunks()))
     sizes, along, energies = map(np.concatenate, zip(*parts, strict=True))
-    change = _weighted_change(sizes, along, system.sample_volumes_m3, np.percentile(sizes, _PEAK))
+    volumes = system.sample_volumes_m3
+    change = _weighted_change(sizes, along, volumes, near_peak(sizes, volumes, _PEAK_PERCENT))
     work = (prestress.internal_N * prestress.moved_m).sum()
     return change, float(2 * energies @ system.mesh.volumes_m3 / work) if work > 0 else 0.0
 
