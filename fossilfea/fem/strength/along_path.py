@@ -122,7 +122,7 @@ def _foreseen(
             # Stress has kept in proportion so far, which gives its slope without a second state.
             return guess, 1 - NEARLY * guess / _top(path)
         root = secant.root(found[0], spare)
-        if abs(root / found[0] - 1) < _CLOSE / 2:
+        if abs(root / found[0] - 1) < (0.75 * _CLOSE_BY_SLOPE if secant.slope else _CLOSE / 2):
             return guess, secant.slope
         if used < limit and (is_last or guess >= _top(path)):
             break
