@@ -82,12 +82,14 @@ def gait_answer(summary: Row, limits_MPa: Sequence[float]) -> dict[str, Any]:
         else "no gait at all was found"
     ]
     if spread := summary["range"]:
-        gaits, first = [row["gait"] for row in spread["cases"]], spread["ranking"][0]
+        gaits, ranking = [row["gait"] for row in spread["cases"]], spread["ranking"]
+        # An input has no measured effect if it decides whether there is any gait at all.
+        ranked = ranking[0]["effect_m_s"] and all(e["effect_m_s"] is not None for e in ranking)
         parts.append(
             f"it runs in {sum(map(runs, gaits))} of the {len(gaits)} cases that span "
             f"{listed(list(spread['cases'][0]['case']))}"
             + _speeds([each["speed_m_s"] for each in gaits if each], len(gaits))
-            + f", and {first['name']} matters most" * bool(first["effect_m_s"])
+            + f", and {ranking[0]['name']} matters most" * bool(ranked)
         )
     if any(each["stress_limit_MPa"] == limit == SAFE_MPA for each in summary["published"]):
         stance = "unlike" if runs(gait) else "like"

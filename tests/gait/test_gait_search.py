@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from gait_planning import morphed, never_solved, refused_twice, steepest_toes
 from fossilfea.base.errors import InputError, SolveError
 from fossilfea.base.records import evolve
 from fossilfea.base.runtime.worker_process import run_in_worker
-from fossilfea.gait.animal.read import changed, read_animal
+from fossilfea.gait.animal.read import TYRANNOSAURUS, animal_from, changed, read_animal
+from fossilfea.gait.curve import SHIPPED_CONTROLS
 from fossilfea.gait.planning import search
 from fossilfea.gait.planning.search import search_gaits
 
@@ -109,6 +111,25 @@ def test_a_stalled_case_starts_again_from_its_fastest_neighbour(tmp_path, monkey
     options = {"stress_limits": "100 MPa", "seeds": [1], "workers": 1}
     found = search_gaits(read_animal(), tmp_path / "found.json", **options)
     assert [case.within(100)[0].speed_m_s for _, case in found.cases] == [60] * 8
+
+
+def test_a_case_that_is_the_animal_as_written_leaves_its_curve_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_in_worker", optimiser := Optimiser())
+    document = read_animal().document
+    animal = animal_from({**document, "uncertain": document["uncertain"][1:2]}, TYRANNOSAURUS)
+    options = {"stress_limits": "50 100 MPa", "seeds": [1], "workers": 1}
+    found = search_gaits(animal, tmp_path / "found.json", **options)
+    assert found.within(50)[0].limit_MPa == 50
+    (_, crouched), (_, upright) = found.cases
+    assert crouched.within(100)[0].speed_m_s == found.within(100)[0].speed_m_s
+    assert len(optimiser.calls) == len(found.attempts) + len(upright.attempts) == 5 + 4
+
+
+def test_a_finished_search_has_nothing_left_to_do(tmp_path, monkeypatch):
+    """The shipped one has dropped the seeds' plans at the limit where it stopped."""
+    monkeypatch.setattr(search, "_in_worker", optimiser := Optimiser())
+    search_gaits(changed(read_animal()), shutil.copy(SHIPPED_CONTROLS, tmp_path), workers=1)
+    assert not optimiser.calls
 
 
 def test_limits_above_one_that_holds_nothing_back_are_not_searched(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from bipeds import check_once, edited_animal, fastest, shipped_controls
 from fossilfea.base.errors import InputError, SolveError
 from fossilfea.base.records import evolve
 from fossilfea.base.tables import read_table
-from fossilfea.gait.animal.read import SHIPPED, read_animal
+from fossilfea.gait.animal.read import SHIPPED, changed, read_animal
 from fossilfea.gait.answer import answer_across, gait_answer
 from fossilfea.gait.curve import SHIPPED_CONTROLS, gait_curve
 from fossilfea.gait.planning.controls import read_controls
@@ -100,6 +100,13 @@ def test_the_human_runs_within_15_percent_of_the_measured_run():
     assert gait.peak_ground_force_weights == pytest.approx(2.77, rel=0.15)
 
 
+def test_the_ostrich_runs_within_20_percent_of_an_emu():
+    ostrich = shipped_controls("ostrich")
+    gait = check_once(body_of(ostrich.animal), ostrich.steady(4.39).plan).gait
+    assert gait.duty_factor == pytest.approx(0.40, rel=0.2)
+    assert gait.peak_ground_force_weights == pytest.approx(2.24 - 0.004 * 78.64, rel=0.2)
+
+
 def test_a_light_touch_is_no_stance_and_a_sliding_foot_is_rejected(controls, monkeypatch):
     gait = fastest(controls)
     motion = gait.motion
@@ -128,6 +135,21 @@ def test_a_gait_on_the_tips_of_the_toes_is_rejected(controls):
     assert fastest(shipped_controls("human")).tiptoe_deg == 0  # its foot is no chain of small bones
 
 
+def test_flat_toes_are_those_whose_spheres_all_touch_whatever_the_standing_pose():
+    for name in ("tyrannosaurus", "ostrich"):
+        assert shipped_controls(name).animal.flat_toes_rad == pytest.approx(0, abs=1e-12)
+    sloppy = changed(read_animal(), {"leg.toes.standing": "100 deg"})
+    assert sloppy.flat_toes_rad == pytest.approx(0, abs=1e-12)
+    tapered = changed(sloppy, {"leg.toes.contacts.2.radius": "20 mm"})
+    angle = tapered.flat_toes_rad
+    heel, tip = (
+        (complex(*sphere.centre_m) * np.exp(1j * angle)).imag - sphere.radius_m
+        for sphere in tapered.leg[-1].contacts
+    )
+    assert heel == pytest.approx(tip)
+    assert -0.2 < angle < 0
+
+
 def test_the_first_sentence_follows_the_figures():
     walk = {"speed_m_s": 3.0, "duty_factor": 0.6, "froude": 0.4, "plausible": True}
     run = walk | {"speed_m_s": 6.0, "duty_factor": 0.4}
@@ -146,6 +168,8 @@ def test_the_first_sentence_follows_the_figures():
     assert (
         "3.0 to 6.0 m/s (1 with no gait), and foot matters most; this is like" in slow["sentence"]
     )
+    summary["range"]["ranking"].append({"name": "muscle", "effect_m_s": None})
+    assert "matters most" not in gait_answer(summary, [100, 200])["sentence"]
     fast = gait_answer(summary | {"range": None}, [200])
     assert fast["sentence"].startswith("Stan runs within 200 MPa")
     assert "Sellers" not in fast["sentence"]

@@ -127,10 +127,17 @@ class Animal:
 
     @property
     def flat_toes_rad(self) -> float | None:
-        """The toes' angle to the ground in standing. None if the last segment is a whole foot."""
+        """The toes' angle when they lie flat. None if the last segment is a whole foot.
+
+        Their end spheres then both touch the ground. With only one, the standing pose must say.
+        """
         if len(self.leg) < 4 or self.leg[-1].bone:
             return None
-        return sum(part.standing_rad for part in self.leg)
+        spheres = sorted(self.leg[-1].contacts, key=lambda sphere: sphere.centre_m[0])
+        x, y = np.subtract(spheres[-1].centre_m, spheres[0].centre_m)
+        if x <= abs(growth := spheres[-1].radius_m - spheres[0].radius_m):
+            return sum(part.standing_rad for part in self.leg)
+        return math.asin(growth / math.hypot(x, y)) - math.atan2(y, x)
 
     @property
     def hip_height_m(self) -> float:

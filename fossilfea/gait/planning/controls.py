@@ -91,12 +91,14 @@ class Controls:
     def needs_no_search(self, limit_MPa: float) -> bool:
         """Whether a lower limit already does not hold the fastest gait back."""
         lower = {a.limit_MPa for a in self.attempts if a.limit_MPa and a.limit_MPa < limit_MPa}
+        # Those whose plans were dropped count too, or a finished search would go on when run again.
+        made = sorted((a for a in self.attempts if not a.failure), key=lambda a: -a.speed_m_s)
         return any(
             best.limit_MPa == limit
             and not best.calmed
             and best.stress_MPa < AT_THE_LIMIT**2 * limit
             for limit in lower
-            for best in self.within(limit)[:1]
+            for best in [a for a in made if a.stress_MPa <= limit][:1]
         )
 
     def write(self, path: str | os.PathLike[str]) -> None:

@@ -28,7 +28,7 @@ from fossilfea.base.runtime.workers import open_workers
 from fossilfea.base.units import Quantity
 from fossilfea.gait.animal.cases import SAFE_MPA, cases_of
 from fossilfea.gait.animal.model import Animal
-from fossilfea.gait.planning.controls import Attempt, Controls, read_controls
+from fossilfea.gait.planning.controls import Attempt, Controls, read_controls, same_animal
 from fossilfea.gait.planning.unknowns import Step, layout_of
 
 LIMITS = "50 75 100 150 200 400 800 MPa"
@@ -85,12 +85,15 @@ def search_gaits(
         cases = tuple((names, Controls(case, ())) for names, case in cases_of(animal))
         saved = Controls(animal, (), cases)
     found = [saved, *(case for _, case in saved.cases if SAFE_MPA in limits)]
+    # A case may be the animal as written, or another case. They share one entry in the file.
+    first = [next(m for m, b in enumerate(found) if same_animal(a.animal, b.animal)) for a in found]
     saved.write(save)
     total = len(seeds) * (1 + len(limits)) + 2 * (len(aims) + len(limits) - 1) + 4 * len(found) - 4
     passed = 0
     with open_workers(workers, scheduler) as pool, progress("Searching for gaits") as advance:
         for wave in _waves(found, limits, aims, seeds):
             new = [t for t in wave if _order(t[1]) not in map(_order, found[t[0]].attempts)]
+            new = [task for task in new if first[task[0]] == task[0]]
             passed += len(wave) - len(new)
             calls = [Call(partial(_in_worker, found[n].animal, a, start)) for n, a, start in new]
             for index, attempt in pool.each(calls):
@@ -98,7 +101,8 @@ def search_gaits(
                     raise _stopped(attempt)
                 number = new[index][0]
                 attempts = tuple(sorted([*found[number].attempts, attempt], key=_order))
-                found[number] = evolve(found[number], attempts=attempts)
+                for twin in (n for n in range(len(found)) if first[n] == number):
+                    found[twin] = evolve(found[twin], attempts=attempts)
                 found[number].write(save)
                 advance(min((passed := passed + 1) / total, 1))
     for each in found:

@@ -127,12 +127,13 @@ def _add_range(page: Page, spread: Mapping[str, Any]) -> None:
         [*spread["cases"][0]["case"], *keys.values(), "Gait"],
         [[*row["case"].values(), *figures(row["gait"])] for row in spread["cases"]],
         "The fastest gait found for each combination of the animal's uncertain cases. Each had "
-        "three starts, so a faster one may exist. The share that runs is no probability.",
+        "up to three starts, so a faster one may exist. The share that runs is no probability.",
     )
     page.table(
         ["Input", "Effect on top speed (m/s)"],
         [[e["name"], e["effect_m_s"] and round(e["effect_m_s"], 2)] for e in spread["ranking"]],
-        "How far each input alone moves the speed, as a mean over the cases of the others.",
+        "How far each input alone moves the speed, as a mean over the cases of the others. Cases "
+        "with no gait are left out, so an input that decides whether there is one ranks too low.",
     )
 
 
