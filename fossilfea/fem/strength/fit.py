@@ -5,8 +5,6 @@ Unlike a nodal peak it has a limit at a sharp corner, and unlike a mean it keeps
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 from scipy import sparse
 
@@ -69,8 +67,11 @@ class Fit:
         sums, counts = np.zeros((len(seeds), 4, 16)), np.zeros(len(seeds), np.int64)
         queries = np.array(centres_m), np.array(seeds, np.int64), float(radius_m)
         starts, others, firsts = self._indices
-        samples = firsts, *self._samples, read_only(stress_Pa), read_only(strain)
-        gather = partial(_gather, *queries, starts, others, *samples, sums, counts)
+        samples = *self._samples, read_only(stress_Pa), read_only(strain)
+
+        def gather(start: int, stop: int) -> None:
+            _gather(*queries, starts, others, firsts, *samples, sums, counts, start, stop)
+
         run_ranges(gather, even_bounds(len(seeds), _LEAST_FITS_FOR_A_THREAD))
         normal, sums = np.split(sums, [4], axis=2)
         enough = counts >= _FEWEST_SAMPLES
