@@ -4,7 +4,13 @@ import shutil
 import numpy as np
 import pytest
 from bipeds import Optimiser, edited_animal, fastest, shipped_controls
-from gait_planning import morphed, never_solved, refused_twice, steepest_toes
+from gait_planning import (
+    morphed,
+    never_solved,
+    refused_twice,
+    steepest_toes,
+    violation_from_a_wild_start,
+)
 
 from fossilfea.base.errors import InputError, SolveError
 from fossilfea.base.records import evolve
@@ -62,6 +68,11 @@ def test_an_animal_that_cannot_be_driven_is_given_up_after_a_second_try():
     found, solves = run_in_worker(never_solved, timeout_s=600)
     assert (found.plan, solves) == (None, 3)
     assert "its muscles can drive" in found.failure
+
+
+@pytest.mark.slow
+def test_a_start_that_cannot_be_evaluated_does_not_stop_the_search():
+    assert run_in_worker(violation_from_a_wild_start, timeout_s=600) == np.inf
 
 
 def run(monkeypatch, file, optimiser, threads, seeds=(1, 2, 3)):

@@ -81,3 +81,14 @@ def never_solved():
     with patch.object(attempt.Collocation, "solve", solve), falls:
         start = attempt.Attempt(1, 100.0, "below")
         return attempt.carry_out(human.animal, start, human.walk.plan), len(stages)
+
+
+def violation_from_a_wild_start():
+    from fossilfea.gait.planning.attempt import _RACE
+    from fossilfea.gait.planning.collocation import Collocation
+    from fossilfea.gait.planning.unknowns import Step
+
+    human = shipped_controls("human")
+    problem = Collocation(human.animal)
+    problem.solve(Step(1e200 * human.walk.plan.values, 0.5), _RACE[0], np.full(2, 1e8))
+    return problem.violation

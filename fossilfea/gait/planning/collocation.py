@@ -104,7 +104,8 @@ class Collocation:
         if solver.stats()["return_status"] == "NonIpopt_Exception_Thrown":
             raise KeyboardInterrupt  # CasADi swallows it, and would hand back half a search
         found = result["x"].full().ravel()
-        self.violation = solver.stats()["iterations"]["inf_pr"][-1]
+        # IPOPT records no iterations if it cannot even evaluate the start.
+        self.violation = solver.stats().get("iterations", {"inf_pr": [math.inf]})["inf_pr"][-1]
         return Step(found[:-1].reshape(start.shape) * layout.scale, found[-1] * self.time_s)
 
     def _bounds(self, limits_Pa: Floats) -> tuple[Floats, Floats]:
