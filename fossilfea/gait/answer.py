@@ -19,6 +19,9 @@ from fossilfea.report.page.phrases import listed
 
 Row = Mapping[str, Any]
 
+# A search is not exact enough to tell apart two effects that are closer than this.
+_TIED = 0.85
+
 
 def replay_range(controls: Controls) -> tuple[dict[str, Any] | None, list[ResultWarning]]:
     """The fastest gait of each case at a safety factor of two, and the inputs by their effect."""
@@ -43,7 +46,7 @@ def _fastest(case: Controls) -> dict[str, Any] | None:
         with suppress(SolveError):
             checked = accepted(body_of(case.animal), attempt.plan)
             if max(checked.highest_stress_MPa.values()) <= SAFE_MPA:
-                return {**checked.gait.summary(), "calmed": attempt.calmed}
+                return {**checked.gait.summary(), "calmed": attempt.calmed or attempt.is_walk}
     return None
 
 
@@ -82,14 +85,12 @@ def gait_answer(summary: Row, limits_MPa: Sequence[float]) -> dict[str, Any]:
         else "no gait at all was found"
     ]
     if spread := summary["range"]:
-        gaits, ranking = [row["gait"] for row in spread["cases"]], spread["ranking"]
-        # An input has no measured effect if it decides whether there is any gait at all.
-        ranked = ranking[0]["effect_m_s"] and all(e["effect_m_s"] is not None for e in ranking)
+        gaits = [row["gait"] for row in spread["cases"]]
         parts.append(
             f"it runs in {sum(map(runs, gaits))} of the {len(gaits)} cases that span "
             f"{listed(list(spread['cases'][0]['case']))}"
             + _speeds([each["speed_m_s"] for each in gaits if each], len(gaits))
-            + f", and {ranking[0]['name']} matters most" * bool(ranked)
+            + _what_matters(spread["ranking"])
         )
     if any(each["stress_limit_MPa"] == limit == SAFE_MPA for each in summary["published"]):
         stance = "unlike" if runs(gait) else "like"
@@ -109,6 +110,14 @@ def answer_across(answers: Mapping[str, Row]) -> dict[str, Any] | None:
     head = f"Of the {len(answers)} models, {count} can run {_within(limits.pop())}"
     detail = f"each was taken at its fastest gait{_speeds([*filter(None, found)], len(answers))}"
     return answer(head, detail, None)
+
+
+def _what_matters(ranking: Sequence[Row]) -> str:
+    # An input has no measured effect if it decides whether there is any gait at all.
+    if not (most := ranking[0]["effect_m_s"]) or any(e["effect_m_s"] is None for e in ranking):
+        return ""
+    names = [each["name"] for each in ranking if each["effect_m_s"] > _TIED * most]
+    return f", and {listed(names)} {'matter' if len(names) > 1 else 'matters'} most"
 
 
 def _within(limit_MPa: float) -> str:

@@ -61,11 +61,14 @@ def search_alternatives(
     whip: TailWhip, tissue: SoftTissue, survival: Survival
 ) -> tuple[Alternative, ...]:
     """These many swings take one step each: the longest that gave the survivor within 1%."""
+    halvings = whip.halvings
     if survival.swing and survival.swing.settled:
         whip = evolve(whip, step_s=survival.swing.trials[-2].step_s, halvings=0)
 
     def search(change: tuple[str, str, TailWhip]) -> Alternative:
         tried, low, high = _search(change[2])
+        if high in tried and tried[high] is None:  # that step diverged, which is no tear
+            tried, low, high = _search(evolve(change[2], halvings=halvings))
         fastest, failing = _fastest(tried, low), math.degrees(high) if high < math.inf else None
         return Alternative(*change[:2], fastest.peak_speed_m_s if fastest else None, failing)
 

@@ -170,6 +170,9 @@ def test_the_first_sentence_follows_the_figures():
     )
     summary["range"]["ranking"].append({"name": "muscle", "effect_m_s": None})
     assert "matters most" not in gait_answer(summary, [100, 200])["sentence"]
+    tied = [{"name": name, "effect_m_s": e} for name, e in (("foot", 3), ("mass", 2.8), ("x", 1))]
+    said = gait_answer(summary | {"range": {"cases": cases, "ranking": tied}}, [100])["sentence"]
+    assert "foot and mass matter most" in said
     fast = gait_answer(summary | {"range": None}, [200])
     assert fast["sentence"].startswith("Stan runs within 200 MPa")
     assert "Sellers" not in fast["sentence"]

@@ -7,7 +7,7 @@ import pytest
 
 from fossilfea.chains import Cosines
 from fossilfea.materials.soft_tissue import as_tissue
-from fossilfea.tail_whip import SoftTissue, Tail, TailWhip, analyse_whip
+from fossilfea.tail_whip import SoftTissue, Tail, TailWhip, analyse_whip, survival
 from fossilfea.tail_whip.measures import stresses_MPa
 from fossilfea.tail_whip.swing import run_motion, swing_once
 
@@ -51,6 +51,15 @@ def test_stress_and_the_fastest_swing_match_a_rigid_rod():
     span = result.summary()["tissues"]["weak"]["survival"]["speed_range_m_s"]
     assert np.divide(span, swing.peak_speed_m_s) == pytest.approx([7 / 24, 2 / 3], rel=0.021)
     assert "weak tears, and strong holds" in result.summary()["answer"]["sentence"]
+
+
+def test_a_swing_that_diverges_at_the_range_s_long_step_is_no_tear(monkeypatch):
+    tissue = SoftTissue("cord", "5 MPa", youngs_modulus="300 MPa", toe_strain="1 %")
+    found, real = survival.search_survival(whip := tapered(), tissue), survival.attempt
+    monkeypatch.setattr(survival, "other_tissue_joints", lambda w, t: [("", "", w.jointed_by(t))])
+    monkeypatch.setattr(survival, "attempt", lambda w: real(w) if w.halvings else None)
+    (same,) = survival.search_alternatives(whip, tissue, found)
+    assert same.fastest_speed_m_s == pytest.approx(found.swing.peak_speed_m_s, rel=0.02)
 
 
 @pytest.mark.parametrize("toe", [0, 0.0005, 0.5])

@@ -127,7 +127,9 @@ def _add_range(page: Page, spread: Mapping[str, Any]) -> None:
         [*spread["cases"][0]["case"], *keys.values(), "Gait"],
         [[*row["case"].values(), *figures(row["gait"])] for row in spread["cases"]],
         "The fastest gait found for each combination of the animal's uncertain cases. Each had "
-        "up to three starts, so a faster one may exist. The share that runs is no probability.",
+        "up to three starts, so a faster one may exist. The share that runs is no probability."
+        + " Where a gait is calmed, the engine refused faster plans, so it may be far too slow."
+        * any(row["gait"] and row["gait"]["calmed"] for row in spread["cases"]),
     )
     page.table(
         ["Input", "Effect on top speed (m/s)"],
