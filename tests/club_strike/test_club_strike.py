@@ -71,6 +71,7 @@ def test_the_answer_is_the_same_however_the_specimen_lies():
     assert peaks[1] == pytest.approx(peaks[0], rel=1e-4)
 
 
+@pytest.mark.slow
 def test_the_loads_balance_on_a_lopsided_club_struck_off_its_plane():
     mesh = block((40, 40, 400), (2, 2, 10))
     heavy = ff.COMPACT.within(ff.Box("20 20 240 mm", "41 41 401 mm"))

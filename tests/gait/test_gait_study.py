@@ -38,7 +38,8 @@ def only(controls, *attempts):
 
 
 def test_the_example_copies_no_folder_that_an_installer_has_added(tmp_path, monkeypatch):
-    (shipped := shutil.copytree(SHIPPED, tmp_path / "shipped")).joinpath("__pycache__").mkdir()
+    shipped = shutil.copytree(SHIPPED, tmp_path / "shipped")
+    (shipped / "__pycache__").mkdir(exist_ok=True)
     monkeypatch.setattr("fossilfea.gait.example.inputs.SHIPPED", shipped)
     folder = copy_example("gait", tmp_path / "example").parent
     assert {file.suffix for file in folder.iterdir()} == {".toml", ".json"}

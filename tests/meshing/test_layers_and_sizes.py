@@ -116,6 +116,7 @@ def test_sheaths_stack_and_leave_the_bone_exact():
     assert mesh.volumes_m3[bone].sum() * 1e9 == pytest.approx(8000, rel=1e-9)
 
 
+@pytest.mark.slow
 def test_layers_on_a_club_with_narrow_grooves():
     layers = [
         Layer("horn", outward="5 mm", where=End("+z", "150 mm")),

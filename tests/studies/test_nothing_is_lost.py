@@ -81,7 +81,8 @@ def test_a_full_disk_names_the_file_and_leaves_the_old_output(bar_study, command
 
     ff.run_study(study := bar_study(), out := tmp_path / "out")
     before, usual = snapshot(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, ((out / "default.csv").stat().st_size // 2, usual[1]))
+    fits, too_large = ((out / f"default.{suffix}").stat().st_size for suffix in ("vtu", "csv"))
+    resource.setrlimit(resource.RLIMIT_FSIZE, ((fits + too_large) // 2, usual[1]))
     try:
         status, _, err = command("run", study, "--out", out)
     finally:

@@ -1,0 +1,1 @@
+"""The shipped animals and their gaits."""
