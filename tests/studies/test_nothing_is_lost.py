@@ -81,13 +81,12 @@ def test_a_full_disk_names_the_file_and_leaves_the_old_output(bar_study, command
 
     ff.run_study(study := bar_study(), out := tmp_path / "out")
     before, usual = snapshot(tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
-    fits, too_large = ((out / f"default.{suffix}").stat().st_size for suffix in ("vtu", "csv"))
-    resource.setrlimit(resource.RLIMIT_FSIZE, ((fits + too_large) // 2, usual[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, ((out / "default.vtu").stat().st_size // 2, usual[1]))
     try:
         status, _, err = command("run", study, "--out", out)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert status == 2 and f"{out / 'default.csv'}: cannot write" in err and "disk is full" in err
+    assert status == 2 and f"{out / 'default.vtu'}: cannot write" in err and "disk is full" in err
     assert snapshot(tmp_path) == before
 
 
