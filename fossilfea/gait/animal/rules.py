@@ -29,6 +29,6 @@ LOADED = 0.15
 # and no loaded foot slides over this share of the hip height in a stance.
 MOST_PEAK, MOST_SLIDE = 1.5, 0.05
 # Toes are chains of small bones, but one rod here, which could be stood on end like a stilt. So
-# under this many body weights they may not point down by over this angle. Both are assumed, and
+# toes that bear over this many body weights may point down by this angle at most. Both are assumed.
 # Tyrannosaurus's crouched, mid-toe cases reach the planner's bound, so their speeds rest on them.
 TIPTOE_LOAD, MOST_TIPTOE_DEG = 0.5, 30.0

@@ -8,7 +8,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -186,6 +186,12 @@ def _is_for(entry: dict[str, Any], animal: Animal) -> bool:
 def same_animal(first: Animal, second: Animal) -> bool:
     """Whether they have the same gaits, whatever their names."""
     return _alike(_signature(first), _signature(second))
+
+
+def first_alike(animals: Iterable[Animal]) -> list[int]:
+    """For each, the place of the first that is the same animal, which may be itself."""
+    signatures = [_signature(animal) for animal in animals]
+    return [next(n for n, b in enumerate(signatures) if _alike(a, b)) for a in signatures]
 
 
 def _alike(first: Floats, second: Floats) -> bool:

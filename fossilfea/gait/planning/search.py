@@ -28,7 +28,7 @@ from fossilfea.base.runtime.workers import open_workers
 from fossilfea.base.units import Quantity
 from fossilfea.gait.animal.cases import SAFE_MPA, cases_of
 from fossilfea.gait.animal.model import Animal
-from fossilfea.gait.planning.controls import Attempt, Controls, read_controls, same_animal
+from fossilfea.gait.planning.controls import Attempt, Controls, first_alike, read_controls
 from fossilfea.gait.planning.unknowns import Step, layout_of
 
 LIMITS = "50 75 100 150 200 400 800 MPa"
@@ -86,7 +86,7 @@ def search_gaits(
         saved = Controls(animal, (), cases)
     found = [saved, *(case for _, case in saved.cases if SAFE_MPA in limits)]
     # A case may be the animal as written, or another case. They share one entry in the file.
-    first = [next(m for m, b in enumerate(found) if same_animal(a.animal, b.animal)) for a in found]
+    first = first_alike(each.animal for each in found)
     saved.write(save)
     total = len(seeds) * (1 + len(limits)) + 2 * (len(aims) + len(limits) - 1) + 4 * len(found) - 4
     passed = 0

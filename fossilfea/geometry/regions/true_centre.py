@@ -82,12 +82,15 @@ def _in_region(
 
 
 def _areas_m2(corners: Floats) -> Floats:
-    return np.asarray(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)) / 2)
+    return area_vectors(*_as_surface(corners))
 
 
 def _distances_m(points_m: Floats, corners: Floats) -> Floats:
-    triangles = np.arange(corners.size // 3).reshape(-1, 3)
-    return closest_on(points_m, corners.reshape(-1, 3), triangles)[0]
+    return closest_on(points_m, *_as_surface(corners))[0]
+
+
+def _as_surface(corners: Floats) -> tuple[Floats, Ints]:
+    return corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3)
 
 
 def _reach_into(points_m: Floats, cells: Ints, low_m: Floats, high_m: Floats) -> Mask:
